@@ -72,13 +72,16 @@ class RuleWriter(ExpressionWriter):
     def _act(self, act: steps.Act, known: Known, is_alone: bool) -> list[Statement]:
         setup: list[Statement] = []
         codes = {argument.name: self.value(argument.value, known) for argument in act.arguments}
-        tests = []
+        tests, body = [], self.page.trace(act.origin)
         if len(act.content) == 1 and (content := codes[act.content[0]]).nullable:
             # Among other steps a test saves a call. A step that is alone has mostly had its test.
-            if not (act.tolerant and is_alone and not self.page.is_traced) or content.guards:
+            if not (act.tolerant and is_alone) or content.guards:
                 content = self.hold(content, act.content[0], setup)
                 codes[act.content[0]], tests = content.bare, [content.truth]
-        body = self.page.trace(act.origin)
+            elif body:
+                # Only the trace gets a test, so that traced code makes the same calls as untraced.
+                content = codes[act.content[0]] = self.hold(content, act.content[0], setup)
+                body = only_if([content.truth], body)
         arguments = []
         for argument in act.arguments:
             code = codes[argument.name]
