@@ -66,10 +66,12 @@ class Compiled:
         return [each for side in self.sides.values() for each in side.lineage()]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Loaded:
     spec: Spec
     provider: Provider
+    # The modules that it needs, by file.
+    modules: Mapping[str, ModuleType]
     # Every place that a traced provider can report.
     marks: list[Mark]
     # A traced provider appends each place that it reaches. Those of one library share this list.
@@ -82,10 +84,8 @@ class _Done:
 
     compiled: dict[object, Compiled] = field(default_factory=dict)
     files: dict[str, dict[str, str]] = field(default_factory=dict)
-    # The modules that a spec needs, by file, and the marks in them; traced, or not.
-    imported: dict[tuple[Compiled, bool], tuple[dict[str, ModuleType], list[Mark]]] = field(
-        default_factory=dict
-    )
+    # Each spec, traced or not.
+    loaded: dict[tuple[Compiled, bool], Loaded] = field(default_factory=dict)
     reached: list[Mark] = field(default_factory=list)
 
 
@@ -259,9 +259,7 @@ def load(
     `quirks` switches some on or off. A traced provider reports each event, action or template.
     """
     compiled = compile_spec(library, name, quirks)
-    done = _done[library]
-    modules, marks = _imported(done, compiled, is_traced)
-    return Loaded(compiled.spec, modules[compiled.placed.file].PROVIDER, marks, done.reached)
+    return _imported(_done[library], compiled, is_traced)
 
 
 def find(target: str) -> tuple[Library, str]:
@@ -301,14 +299,12 @@ def _formatted(library: Library, source: str) -> str:
     return library.cache.remember(key, lambda: formatted(source))
 
 
-def _imported(
-    done: _Done, compiled: Compiled, is_traced: bool
-) -> tuple[dict[str, ModuleType], list[Mark]]:
+def _imported(done: _Done, compiled: Compiled, is_traced: bool) -> Loaded:
     """Makes a package that holds the modules of the spec's base, and runs its own in it."""
-    if (compiled, is_traced) in done.imported:
-        return done.imported[compiled, is_traced]
-    inherited, marks = _imported(done, compiled.base, is_traced) if compiled.base else ({}, [])
-    package = MemoryPackage(inherited)
+    if loaded := done.loaded.get((compiled, is_traced)):
+        return loaded
+    base = compiled.base and _imported(done, compiled.base, is_traced)
+    package, marks = MemoryPackage(base.modules if base else {}), base.marks if base else []
     for placed in compiled.own_modules():
         for shared in placed.module.shared:
             if shared.file not in package.modules:
@@ -318,8 +314,10 @@ def _imported(
         code = compile(rendered.source, f"<{placed.module.name}>", "exec")
         package.run(placed.file, code, **{TRACE_FUNCTION: partial(_note, done.reached, own)})
         marks = marks + own
-    done.imported[compiled, is_traced] = package.modules, marks
-    return package.modules, marks
+    provider = package.modules[compiled.placed.file].PROVIDER
+    loaded = Loaded(compiled.spec, provider, package.modules, marks, done.reached)
+    done.loaded[compiled, is_traced] = loaded
+    return loaded
 
 
 def _note(reached: list[Mark], marks: list[Mark], number: int) -> None:

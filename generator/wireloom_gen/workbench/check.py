@@ -29,7 +29,7 @@ from .captures import loader
 from .captures.capture import Capture
 from .captures.framing import other_framing, refuse_if_badly_saved
 from .drift import unmodelled
-from .examples import UNRUNNABLE, check_examples, run_example
+from .examples import UNRUNNABLE, check_examples, run_once
 from .mistakes.behaviour import cumulative_deltas
 from .mistakes.intended import not_intended
 from .mistakes.keys import borrowed_keys
@@ -127,11 +127,10 @@ class _Checker:
         report.problems += check_examples(library, self._spec.name)
         mistakes = list(find_mistakes(library, tracer.loaded))
         for label, example in all_examples(library, self._spec):
-            tracer.reached.clear()
             # This run only shows what is reached. `check_examples` judges the results.
             if self._unreached:
                 with suppress(*UNRUNNABLE):
-                    run_example(tracer.provider, example)
+                    run_once(tracer.loaded, example)
                 self._note_reached(tracer.reached)
             try:
                 traffic = from_example(tracer.provider, example)

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -41,22 +42,23 @@ class Outcome:
 
 def check_examples(library: Library, name: str) -> list[Problem]:
     """Run a spec's own examples, and each of its own quirks' with the quirk and without."""
-    loaded = build.load(library, name)
+    # Traced code does the same, and `check` needs it anyway.
+    loaded = build.load(library, name, is_traced=True)
     problems = []
     for label, example in loaded.spec.own["examples"].fields.items():
-        problems += _failures(loaded.provider, example, f"the example {label}")
+        problems += _failures(loaded, example, f"the example {label}")
     for quirk in loaded.spec.quirks.values():
         if quirk.declared_in != name:
             continue
         example, is_on = quirk.node["example"], quirk.applied_in is not None
         try:
-            switched = build.load(library, name, quirks={quirk.name: not is_on}).provider
+            switched = build.load(library, name, quirks={quirk.name: not is_on}, is_traced=True)
         except SpecError as error:
             fix = "make each quirk stand alone, so that it can be switched off"
             reason = f"switching the quirk {quirk.name} breaks the spec: {error.problems[0].found}"
             problems.append(Problem(quirk.node.key_position, reason, fix=fix))
             continue
-        with_it, without = (loaded.provider, switched) if is_on else (switched, loaded.provider)
+        with_it, without = (loaded, switched) if is_on else (switched, loaded)
         problems += _failures(with_it, example, f"the example of the quirk {quirk.name}")
         if not _failures(without, example, ""):
             found = f"the example of the quirk {quirk.name} passes without the quirk"
@@ -79,8 +81,9 @@ def _check_model_rules(loaded: build.Loaded) -> Iterator[Problem]:
             runs_here = example["on"].value == spec.name if "on" in example else is_listed
             if "example" not in rule or not runs_here:
                 continue
-            yield from _failures(provider, example, f"the example of the rule {name}")
-            if not _failures(_without_rule(provider, family, name), example, ""):
+            yield from _failures(loaded, example, f"the example of the rule {name}")
+            without = replace(loaded, provider=_without_rule(provider, family, name))
+            if not _failures(without, example, ""):
                 found = f"the example of the rule {name} passes without the rule"
                 fix = "remove the rule, or give an example that needs it"
                 yield Problem(example.key_position, found, fix=fix)
@@ -95,6 +98,18 @@ def _without_rule(provider: Provider, family: str | None, name: str) -> Provider
     models = msgspec.structs.replace(models, families=families) if family else trimmed(models)
     encoder = type("Encoder", (provider.encoder,), {"models": models})
     return msgspec.structs.replace(provider, encoder=encoder)
+
+
+def run_once(loaded: build.Loaded, example: Node) -> Outcome:
+    """Several checks share one run of an example. `loaded.reached` is left with its marks."""
+    outcome, loaded.reached[:] = _outcome_and_marks(loaded, example)
+    return outcome
+
+
+@lru_cache(maxsize=256)
+def _outcome_and_marks(loaded: build.Loaded, example: Node) -> tuple[Outcome, list[build.Mark]]:
+    loaded.reached.clear()
+    return run_example(loaded.provider, example), loaded.reached[:]
 
 
 def run_example(provider: Provider, example: Node) -> Outcome:
@@ -175,9 +190,9 @@ def _run_operation(provider: Provider, example: Node, outcome: Outcome) -> None:
         outcome.result = end.value
 
 
-def _failures(provider: Provider, example: Node, what: str) -> list[Problem]:
+def _failures(loaded: build.Loaded, example: Node, what: str) -> list[Problem]:
     try:
-        outcome = run_example(provider, example)
+        outcome = run_once(loaded, example)
     except UNRUNNABLE as error:
         return [Problem(example.key_position, f"{what} cannot be run: {error}")]
     expect = example["expect"]

@@ -7,7 +7,7 @@ from ... import build
 from ...problems import Problem, SpecError
 from ...spec.library import Library
 from ...spec.nodes import Node
-from ..examples import UNRUNNABLE, run_example
+from ..examples import UNRUNNABLE, run_once
 from .addresses import unusable_addresses
 from .behaviour import equal_efforts
 from .expectations import cannot_fail, keys_in
@@ -41,15 +41,14 @@ def find_mistakes(library: Library, loaded: build.Loaded) -> Iterator[Problem]:
                 without = switched.spec if quirk.applied_in else spec
                 yield from switched.doubts
                 yield from misspelt_overrides(quirk.node["set"], without.tree)
-                with_it = (
-                    loaded if quirk.applied_in else build.load(library, spec.name, quirks=switch)
-                )
+                on = None if quirk.applied_in else switch
+                with_it = build.load(library, spec.name, quirks=on, is_traced=True)
                 yield from _in_example(with_it, quirk.node["example"], requests)
 
 
 def _in_example(loaded: build.Loaded, example: Node, requests: list[Node]) -> Iterator[Problem]:
     with suppress(*UNRUNNABLE):
-        outcome = run_example(loaded.provider, example)
+        outcome = run_once(loaded, example)
         if (
             outcome.sent is not None
             or "error" in example["expect"]
