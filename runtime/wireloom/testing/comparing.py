@@ -28,11 +28,13 @@ def gist_of(reading: Reading) -> list[object]:
     """What a cut inside a frame must not change. An error's wording and class may be cut too."""
     gist: list[object] = []
     for item in reading.items:
-        if isinstance(item, events.FinalResponse):
+        if isinstance(item, events.PartEvent):
+            gist.append(item)
+        elif isinstance(item, events.FinalResponse):
             gist.append(msgspec.structs.replace(item, record=None))
         elif isinstance(item, LlmError) and not isinstance(item, TruncatedError):
             gist.append("a corrupt frame" if isinstance(item, CorruptFrameError) else "an error")
-        elif not isinstance(item, events.UnknownEvent | TruncatedError):
+        elif not isinstance(item, (events.UnknownEvent, TruncatedError)):
             gist.append(item)
     return gist
 
