@@ -86,8 +86,9 @@ class Declarations:
 
     def fields(self, atom: Declared) -> dict[str, Field]:
         """The fields of a record, or those that every variant of a union has."""
-        record = self.record(atom)
-        *others, last = [record] if record else [*self.variants(atom).values()] or [Record("")]
+        if record := self.record(atom):
+            return {field.name: field for field in record.fields}
+        *others, last = [*self.variants(atom).values()] or [Record("")]
         shared = [{(field.name, field.type) for field in other.fields} for other in others]
         return {f.name: f for f in last.fields if all((f.name, f.type) in each for each in shared)}
 

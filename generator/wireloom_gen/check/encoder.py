@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -27,7 +28,7 @@ from .context import Context
 from .expressions import ExpressionChecker, Function
 from .functions import IN_REQUESTS, Parts
 from .models import ModelsChecker
-from .scope import Scope, origin_of
+from .scope import Scope, named_in, origin_of
 from .settings import instance
 from .templates import TemplateChecker, is_directive
 from .variables import members, settings_in, variable
@@ -200,10 +201,8 @@ class EncoderChecker:
         return template
 
     def _kinds_written_by(self, template: Template) -> set[str]:
-        calls = (call for call in find(ir.Call, template) if call.name == "parts")
-        kinds = {str(kind.value) for call in calls for kind in find(ir.Constant, call.arguments)}
         # A child spec does without a kind by removing its template.
-        return kinds & self._request["parts"].fields.keys()
+        return self._request["parts"].fields.keys() & _kinds_named_in(template)
 
     def _part(self, kind: str, node: Node) -> Template:
         template, reads = self._template(f"{kind}_part", node, "part", PART_VIEWS[kind])
@@ -252,7 +251,7 @@ class EncoderChecker:
             is_hot = _REQUEST not in parameters
             return checker.method(name, parameters, node, scope, is_hot), checker.reads
 
-        return self._problems.once((name, node, *scope.names.values()), check)
+        return self._problems.once((name, node, named_in(scope.names.values(), node)), check)
 
     def _check_history(self, history: Node) -> None:
         for key, (is_valid, allowed) in _HISTORY_VALUES.items():
@@ -275,6 +274,13 @@ class EncoderChecker:
                 found = f"`{kind}` does not read `{name}`, which would never be sent"
                 allowed = f"a template that reads `{name}`"
                 self._problems.add(node.key_position, found, allowed, f"add ${name}")
+
+
+@lru_cache(maxsize=1024)
+def _kinds_named_in(template: Template) -> frozenset[str]:
+    calls = (call for call in find(ir.Call, template) if call.name == "parts")
+    kinds = find(ir.Constant, tuple(call.arguments for call in calls))
+    return frozenset(str(kind.value) for kind in kinds)
 
 
 def kept_by_rules(node: Node, action: str) -> Iterator[str]:

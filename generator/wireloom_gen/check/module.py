@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Container, Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -26,7 +27,7 @@ from .encoder import EncoderChecker, kept_by_rules
 from .functions import IN_RULES
 from .models import ModelsChecker
 from .names import Namespace
-from .scope import option_paths
+from .scope import named_in, option_paths
 from .settings import instance, optional_instance, setting
 
 # Options, by the name that expressions use.
@@ -76,7 +77,8 @@ def check_module(spec: Spec, problems: Problems, sides: Mapping[str, str]) -> Mo
             for kind, names in reading.kept.items()
         }
         kept = frozenset((kind, name) for kind, names in writing.kept.items() for name in names)
-        inputs = (*writing.tree.fields.items(), *variables.values(), kept, *spec.families.values())
+        read = named_in(variables.values(), tree["request"])
+        inputs = (*writing.tree.fields.items(), read, kept, *spec.families.values())
         components.append(problems.once(inputs, lambda: EncoderChecker(writing, models).check()))
     framer = _framer(tree["stream"], problems)
     provider = instance(
@@ -107,7 +109,8 @@ def _adapter(tree: Node, variables: _Variables, problems: Problems) -> tuple[Com
         context = _context(tree, sections, variables, problems)
         return AdapterChecker(context).check(), context
 
-    return problems.once((AdapterChecker, *sections.items(), *variables.values()), check)
+    read = named_in(variables.values(), *sections.values())
+    return problems.once((AdapterChecker, *sections.items(), read), check)
 
 
 def _context(
@@ -125,6 +128,7 @@ def _framer(stream: Node, problems: Problems) -> str | None:
     return "TextSseFramer" if is_text.value else FRAMERS.get(framing)
 
 
+@lru_cache(maxsize=64)
 def _shared(file: SharedFile) -> Shared:
     sections = {"finish_reasons": file.document["finish_reasons"]}
     sections |= {f"error_{key}": node for key, node in file.document["errors"].fields.items()}

@@ -11,7 +11,7 @@ from ..ir import flow
 from ..ir.expressions import NOTHING, Expression, Member, Option, Path, State, Variable
 from ..ir.tree import Note, Origin
 from ..ir.types import BOOL, STR, Declared, Record, Type
-from ..spec.nodes import Node, Quirk
+from ..spec.nodes import Node, Quirk, text_of
 
 # The type of something that has already been reported, and that no check complains of again.
 BROKEN = Type(("(broken)",))
@@ -75,6 +75,12 @@ def option_paths(options: Node) -> dict[str, Option | State]:
     }
 
 
+def named_in(paths: Iterable[Path], *nodes: Node) -> tuple[Path, ...]:
+    """The paths that `nodes` may read. Adding or removing any other cannot change their meaning."""
+    text = " ".join(map(text_of, nodes))
+    return tuple([path for path in paths if path.name in text])
+
+
 def either(types: Iterable[Type], optional: bool) -> Type:
     atoms = tuple(dict.fromkeys(atom for type_ in types for atom in type_.atoms))
     return Type(BROKEN.atoms if BROKEN.only in atoms else atoms, optional)
@@ -86,11 +92,14 @@ def expressions(values: Iterable[Value]) -> tuple[Expression, ...]:
 
 def origin_of(node: Node, label: str = "", *also: Node) -> Origin:
     """Where `node` stands, with the notes of the quirks that wrote or trimmed it or `also`."""
-    nodes = (node, *also)
-    notes = [_note(each.quirk) for each in nodes if each.quirk]
-    notes += [_note(quirk, key) for each in nodes for key, quirk in each.trimmed_by]
+    written, trimmed = [], []
+    for each in (node, *also):
+        if each.quirk:
+            written.append(_note(each.quirk))
+        for key, quirk in each.trimmed_by:
+            trimmed.append(_note(quirk, key))
     at = node.key_position
-    return Origin(at.file, at.line, at.column, label, tuple(notes))
+    return Origin(at.file, at.line, at.column, label, (*written, *trimmed))
 
 
 def _note(quirk: Quirk, removes: str | None = None) -> Note:

@@ -1,6 +1,6 @@
 """Turns the parts of a spec that hold no expression into settings for the runtime's classes."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
@@ -18,11 +18,15 @@ def instance(kind: type[msgspec.Struct], node: Node, **more: Expression | None) 
     entries = [Entry(name, value) for name, value in more.items() if value is not None]
     for name, given in node.fields.items():
         if name not in more:
-            expected = _type_info(kind, name)
-            entries.append(Entry(name, setting(given, expected), origin_of(given)))
+            entries.append(_entry(kind, name, given))
     # In the class's order, so that the order of a parent's keys never shows in a child's code.
     order = list(fields)
     return Instance(kind.__name__, tuple(sorted(entries, key=lambda e: order.index(e.key or ""))))
+
+
+@lru_cache(maxsize=4096)  # children share most of these nodes with their parents
+def _entry(kind: type[msgspec.Struct], name: str, node: Node) -> Entry:
+    return Entry(name, setting(node, _type_info(kind, name)), origin_of(node))
 
 
 @cache

@@ -17,9 +17,11 @@ class Constant(Expression, frozen=True):
     type: Type
 
 
+_TYPES = {str: STR, bytes: STR, int: INT, float: FLOAT, bool: BOOL, type(None): NULL}
+
+
 def constant(value: str | bytes | int | float | bool | None) -> Constant:
-    types = {str: STR, bytes: STR, int: INT, float: FLOAT, bool: BOOL, type(None): NULL}
-    return Constant(value, types[type(value)])
+    return Constant(value, _TYPES[type(value)])
 
 
 NOTHING = constant(None)

@@ -4,6 +4,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,99}")
 IMPORTED = ("kit", "msgspec", "Any", "Sequence")
@@ -22,6 +23,7 @@ def pascal(text: str) -> str:
     return "".join(word.capitalize() for word in words(text))
 
 
+@lru_cache(maxsize=4096)
 def snake(text: str) -> str:
     return "_".join(word.lower() for word in words(text))
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from ..ir.data import Reference
-from ..ir.expressions import Constant, Entry, Expression, Inherited, constant
+from ..ir.expressions import Entry, Expression, Inherited, constant
 from ..ir.module import Component, Handler, Method, Module, Setting, Template
 from ..ir.steps import RunInherited
 from ..ir.tree import Origin, Tree, find, rewrite
@@ -199,8 +200,13 @@ def _located(tree: T, files: Mapping[str, str]) -> T:
     """Each reference names its file, so that it differs from the parent's if its class does."""
 
     def locate(node: Tree) -> Tree | None:
-        if isinstance(node, Entry) and isinstance(node.value, Constant):
+        if isinstance(node, Entry) and not _holds_a_reference(node):
             return node  # as in the long tables, which need no copy
         return replace(node, file=files[node.name]) if isinstance(node, Reference) else None
 
     return rewrite(tree, locate)
+
+
+@lru_cache(maxsize=4096)
+def _holds_a_reference(entry: Entry) -> bool:
+    return any(find(Reference, entry))

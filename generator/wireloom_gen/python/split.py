@@ -1,6 +1,8 @@
 """Gives a method of its own to each piece of a rule or template that a child may replace alone."""
 
 from collections.abc import Container, Iterable, Mapping
+from functools import lru_cache
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -120,7 +122,7 @@ def _only_hands_over(sequence: Steps) -> bool:
     One action after an assignment counts as little too, because every frame would make that call.
     """
     plain = steps.Assign | steps.Run | steps.When
-    others = [step for step in find(Step, sequence) if not isinstance(step, plain)]
+    others = [*islice((step for step in find(Step, sequence) if not isinstance(step, plain)), 2)]
     is_small = len(others) == 1 and isinstance(others[0], steps.Act)
     return not others or (is_small and isinstance(sequence[0], steps.Assign))
 
@@ -137,6 +139,7 @@ def _noted(named: steps.Named) -> Steps:
     )
 
 
+@lru_cache(maxsize=4096)  # children share most templates with their parents
 def _deserves_a_method(value: ir.Expression, is_hot: bool) -> bool:
     if _holds_a_choice(value):
         return True

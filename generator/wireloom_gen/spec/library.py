@@ -120,6 +120,9 @@ class Library:
             self._documents[name] = editions.with_suffix(document, "extends")
 
     def shared_files(self, document: Node) -> tuple[SharedFile, ...]:
+        return self.problems.once((SharedFile, document), lambda: self._read_shared(document))
+
+    def _read_shared(self, document: Node) -> tuple[SharedFile, ...]:
         spec = Path(document.position.file)
         names = (name for name in document["include"].strings() if "/" in name)
         paths = {name: self._included_path(spec, name) for name in names}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -40,11 +41,14 @@ class Node(Struct, frozen=True, eq=False, gc=False):
         return [] if self.value is None else [self]
 
     def __contains__(self, key: str) -> bool:
-        return key in self.fields
+        return isinstance(self.value, dict) and key in self.value
 
     def __getitem__(self, key: str) -> Node:
         """The value at `key`, or a null that is placed at this node."""
-        return self.fields.get(key) or Node(None, self.key_position, self.key_position)
+        if isinstance(self.value, dict) and key in self.value:
+            found: Node = self.value[key]
+            return found
+        return Node(None, self.key_position, self.key_position)
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):
@@ -60,3 +64,11 @@ class Node(Struct, frozen=True, eq=False, gc=False):
         if isinstance(self.value, dict | list):
             return "a mapping" if isinstance(self.value, dict) else "a list"
         return "nothing" if self.value is None else repr(self.value)[:80]
+
+
+@lru_cache(maxsize=4096)
+def text_of(node: Node) -> str:
+    """Every key and value in `node`. A name that is not in this text is not read there."""
+    inner = node.value if isinstance(node.value, list) else node.fields.values()
+    texts = (text_of(n) if isinstance(n.value, dict | list) else str(n.value) for n in inner)
+    return " ".join((*node.fields, *texts)) if inner else str(node.value)

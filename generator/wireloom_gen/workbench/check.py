@@ -45,6 +45,10 @@ _SUSPECTS = {Law.CUT: "stop", Law.ONE_TERMINAL: "end", Law.WHOLE_CALLS: "call"}
 
 # The readings that passed the laws. Most children read their parent's examples as it does.
 _lawful: WeakKeyDictionary[Library, set[object]] = WeakKeyDictionary()
+# Examples as they were followed. Many children read with their parent's adapter, unchanged.
+_followed: WeakKeyDictionary[Library, dict[object, tuple[Traffic | None, list[Handled]]]] = (
+    WeakKeyDictionary()
+)
 _shipped: WeakKeyDictionary[Library, Library] = WeakKeyDictionary()
 
 
@@ -116,6 +120,9 @@ class _Checker:
         self._max_places = max_places
         stream = spec.tree["stream"].fields.items()
         self._sorting = repr({k: list(v.fields) if k == "events" else v.plain() for k, v in stream})
+        provider = self._tracer.provider
+        settings = repr((provider.envelope, provider.errors))
+        self._reader = provider.adapter, provider.body, provider.framer, settings
         marks = self._tracer.loaded.marks
         self._unreached = {m.position: m for m in marks if m.position.file in self._own_files}
         self._unmodelled: Counter[tuple[str, str]] = Counter()
@@ -133,8 +140,7 @@ class _Checker:
                     run_once(tracer.loaded, example)
                 self._note_reached(tracer.reached)
             try:
-                traffic = from_example(tracer.provider, example)
-                steps = list(tracer.follow(traffic)) if traffic else []
+                traffic, steps = self._follow(example)
             except (LlmError, *UNRUNNABLE):
                 continue
             if traffic:
@@ -155,6 +161,15 @@ class _Checker:
         self.report.unreached = [self._unreached[each] for each in sorted(self._unreached)]
         self.report.unmodelled = dict(self._unmodelled)
         return self.report
+
+    def _follow(self, example: Node) -> tuple[Traffic | None, list[Handled]]:
+        provider, followed = self._tracer.provider, _followed.setdefault(self._library, {})
+        options = provider.resolve_options(example["options"].plain() or {}, {})
+        key = self._reader, example, *options.items()
+        if key not in followed:
+            traffic = from_example(provider, example)
+            followed[key] = traffic, list(self._tracer.follow(traffic)) if traffic else []
+        return followed[key]
 
     def _note_reached(self, marks: Iterable[Mark]) -> None:
         for mark in marks:

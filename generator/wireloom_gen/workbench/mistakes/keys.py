@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ...problems import Problem
 from ...spec.nodes import Node
@@ -41,16 +42,18 @@ def exposed_keys(tree: Node) -> Iterator[Problem]:
 
 def borrowed_keys(spec: Node, others: Iterable[Node]) -> Iterator[Problem]:
     """A key variable that another company's spec reads would send that company's key here."""
-    own = _variables(spec)
-    for other in others if own and _domain(spec) else ():
-        if _domain(other) not in (None, _domain(spec)) and _company(other) != _company(spec):
-            for name in own.keys() & _variables(other).keys():
-                found = f"{name} holds the key of {other['name'].value}, and would go to {_domain(spec)}"
+    own, domain = _variables(spec), _domain(spec)
+    for other in others if own and domain else ():
+        shared = own.keys() & _variables(other).keys()
+        if shared and _domain(other) not in (None, domain) and _company(other) != _company(spec):
+            for name in shared:
+                found = f"{name} holds the key of {other['name'].value}, and would go to {domain}"
                 yield Problem(
                     own[name].position, found, fix="use a variable of this provider's own"
                 )
 
 
+@lru_cache(maxsize=1024)  # every spec is compared with every other
 def _variables(spec: Node) -> dict[str, Node]:
     http = spec["http"]
     return {str(n.value): n for key in ("key_env", "token_env") for n in http[key].elements}
