@@ -187,7 +187,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     finish_reasons = {**_common_finish_reasons_tables.FINISH_REASONS}
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_tagged_frame(frame, self.shape)
+        return kit.classify_tagged_frame(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, ContentBlockDeltaEvent):

@@ -71,18 +71,6 @@ class Adapter(openai_compatible.Adapter):
             self.on_chunk__errors(event, out)
         if event.base_resp and event.base_resp.status_code:
             self.on_chunk__base_resp(event, out)
-        if event.choices:
-            self.on_chunk__choices(event, out)
-        if event.x_groq:
-            self.on_chunk__x_groq(event, out)
-        if not event.choices:
-            self.read_own_shape(event.response, event.tool_calls, event.finish_reason, False, out)
-
-    def on_chunk__errors(self, event: Chunk, out: kit.Output) -> None:
-        if event.errors:
-            self.fail(out, event.errors)
-
-    def on_chunk__choices(self, event: Chunk, out: kit.Output) -> None:
         for choice in event.choices or ():
             if not choice.index:
                 if choice.delta:
@@ -102,6 +90,14 @@ class Adapter(openai_compatible.Adapter):
                 if choice.finish_reason:
                     self.on_chunk__choices__stop(event, choice, out)
                     self.state_has_reason = True
+        if event.x_groq:
+            self.on_chunk__x_groq(event, out)
+        if not event.choices:
+            self.read_own_shape(event.response, event.tool_calls, event.finish_reason, False, out)
+
+    def on_chunk__errors(self, event: Chunk, out: kit.Output) -> None:
+        if event.errors:
+            self.fail(out, event.errors)
 
     def on_done_frame(self, event: DoneFrame, out: kit.Output) -> None:
         self.read_ended(out)

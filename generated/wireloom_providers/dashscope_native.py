@@ -121,7 +121,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     state_sends_deltas: bool = False
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_chat_completions_frame(frame, self.shape)
+        return kit.classify_chat_completions_frame(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, Result):
@@ -142,7 +142,12 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
         if event.output and event.output.search_info and event.output.search_info.search_results:
             self.on_result__sources(event, out)
         if event.output and event.output.choices:
-            self.on_result__choices(event, out)
+            for choice in event.output.choices:
+                if not choice.index:
+                    if choice.message is not None:
+                        self.read_message(choice.message, out)
+                    if choice.finish_reason:
+                        self.on_result__choices__stop(event, choice, out)
         self.on_result__plain(event, out)
 
     def on_result__usage(self, event: Result, out: kit.Output) -> None:
@@ -159,15 +164,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
                 if place >= self.state_cited:
                     self.parts.citation(out, url=source.url, title=source.title)
                     self.state_cited = place + 1
-
-    def on_result__choices(self, event: Result, out: kit.Output) -> None:
-        if event.output and event.output.choices:
-            for choice in event.output.choices:
-                if not choice.index:
-                    if choice.message is not None:
-                        self.read_message(choice.message, out)
-                    if choice.finish_reason:
-                        self.on_result__choices__stop(event, choice, out)
 
     def on_result__choices__stop(self, event: Result, choice: Choice, out: kit.Output) -> None:
         self.stop(out, choice.finish_reason, record=choice)

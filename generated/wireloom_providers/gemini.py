@@ -174,7 +174,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     reports_are_whole = True
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_chat_completions_frame(frame, self.shape)
+        return kit.classify_chat_completions_frame(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, Chunk):
@@ -191,16 +191,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
             self.usage_reports.append(event.usageMetadata)
         if event.error:
             self.on_chunk__error(event, out)
-        if event.candidates:
-            self.on_chunk__candidates(event, out)
-        if event.promptFeedback and event.promptFeedback.blockReason:
-            self.on_chunk__blocked(event, out)
-
-    def on_chunk__error(self, event: Chunk, out: kit.Output) -> None:
-        if event.error:
-            self.fail(out, event.error)
-
-    def on_chunk__candidates(self, event: Chunk, out: kit.Output) -> None:
         for candidate in event.candidates or ():
             if not candidate.index:
                 if candidate.content and candidate.content.parts:
@@ -213,6 +203,12 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
                     self.on_chunk__candidates__broken_off(event, candidate, out)
                     self.on_chunk__candidates__exposed(event, candidate, out)
                     self.on_chunk__candidates__stop(event, candidate, out)
+        if event.promptFeedback and event.promptFeedback.blockReason:
+            self.on_chunk__blocked(event, out)
+
+    def on_chunk__error(self, event: Chunk, out: kit.Output) -> None:
+        if event.error:
+            self.fail(out, event.error)
 
     def on_chunk__candidates__parts(
         self, event: Chunk, candidate: Candidate, out: kit.Output

@@ -17,7 +17,7 @@ class Adapter(gemini.Adapter):
     shape = frames.shape()
 
     def classify(self, frame: object) -> kit.WireEvent[kit.Record]:
-        return kit.classify_typed_event(frame, self.shape)
+        return kit.classify_typed_event(frame, self.frame_shape)
 
 
 class Encoder(gemini.Encoder):

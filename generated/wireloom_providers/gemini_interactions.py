@@ -364,7 +364,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     state_finished: bool = False
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_tagged_frame(frame, self.shape)
+        return kit.classify_tagged_frame(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, InteractionCreatedEvent):
@@ -488,15 +488,9 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
 
     def read_interaction__unstreamed(self, interaction: Interaction, out: kit.Output) -> None:
         if not self.parts.has_parts():
-            if interaction.steps or interaction.outputs:
-                self.read_interaction__unstreamed__steps(interaction, out)
-
-    def read_interaction__unstreamed__steps(
-        self, interaction: Interaction, out: kit.Output
-    ) -> None:
-        for index, step in enumerate(interaction.steps or interaction.outputs or ()):
-            self.read_start(index, step, out)
-            self.read_stop(index, out)
+            for index, step in enumerate(interaction.steps or interaction.outputs or ()):
+                self.read_start(index, step, out)
+                self.read_stop(index, out)
 
     def read_interaction__error(self, interaction: Interaction, out: kit.Output) -> None:
         if interaction.error:
@@ -519,8 +513,12 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
         self.state_file_type = None
         self.state_call_index = None
         if isinstance(step, ModelOutputStep):
-            if step.content:
-                self.read_start__model_output__content(index, step, out)
+            for place, content in enumerate(step.content or ()):
+                if place:
+                    self.read_start__model_output__content__previous(
+                        index, step, place, content, out
+                    )
+                self.read_content(index, content, out)
             if step.error:
                 self.fail(out, step.error)
         elif isinstance(step, ThoughtStep):
@@ -562,14 +560,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
         elif isinstance(step, OtherStep):
             self.state_native_type = step.raw["type"]
             self.parts.native(out, step.raw["type"], index, keep=step.raw, arguments_in="arguments")
-
-    def read_start__model_output__content(
-        self, index: int, step: ModelOutputStep, out: kit.Output
-    ) -> None:
-        for place, content in enumerate(step.content or ()):
-            if place:
-                self.read_start__model_output__content__previous(index, step, place, content, out)
-            self.read_content(index, content, out)
 
     def read_start__model_output__content__previous(
         self, index: int, step: ModelOutputStep, place: int, content: Content, out: kit.Output

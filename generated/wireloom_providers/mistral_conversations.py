@@ -153,7 +153,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     finish_reasons = {"done": "unknown"}
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_tagged_frame(frame, self.shape)
+        return kit.classify_tagged_frame(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, MessageOutputDeltaEvent):

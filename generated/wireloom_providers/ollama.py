@@ -56,7 +56,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     finish_reasons = {**_common_finish_reasons_tables.FINISH_REASONS}
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_untyped_line(frame, self.shape)
+        return kit.classify_untyped_line(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, Line):

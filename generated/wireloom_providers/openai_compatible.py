@@ -263,7 +263,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     state_mirrored: bool = False
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_chat_completions_frame(frame, self.shape)
+        return kit.classify_chat_completions_frame(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, Chunk):
@@ -287,8 +287,24 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
             self.on_chunk__error(event, out)
         if event.base_resp and event.base_resp.status_code:
             self.on_chunk__base_resp(event, out)
-        if event.choices:
-            self.on_chunk__choices(event, out)
+        for choice in event.choices or ():
+            if not choice.index:
+                if choice.delta:
+                    self.read_delta(choice.delta, False, out)
+                elif not self.parts.has_parts():
+                    if choice.message is not None:
+                        self.read_delta(choice.message, True, out)
+                if choice.message and choice.finish_reason and not self.state_recapped:
+                    self.state_recapped = True
+                    self.read_recap(choice.message, out)
+                if choice.logprobs:
+                    self.read_logprobs(choice.logprobs, out)
+                if choice.error:
+                    self.on_chunk__choices__error(event, choice, out)
+                if choice.usage:
+                    self.on_chunk__choices__usage(event, choice, out)
+                if choice.finish_reason:
+                    self.on_chunk__choices__stop(event, choice, out)
         if event.x_groq:
             self.on_chunk__x_groq(event, out)
 
@@ -309,26 +325,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
                 event.base_resp.status_msg or "the request failed",
                 code=kit.dumps(event.base_resp.status_code),
             )
-
-    def on_chunk__choices(self, event: Chunk, out: kit.Output) -> None:
-        for choice in event.choices or ():
-            if not choice.index:
-                if choice.delta:
-                    self.read_delta(choice.delta, False, out)
-                elif not self.parts.has_parts():
-                    if choice.message is not None:
-                        self.read_delta(choice.message, True, out)
-                if choice.message and choice.finish_reason and not self.state_recapped:
-                    self.state_recapped = True
-                    self.read_recap(choice.message, out)
-                if choice.logprobs:
-                    self.read_logprobs(choice.logprobs, out)
-                if choice.error:
-                    self.on_chunk__choices__error(event, choice, out)
-                if choice.usage:
-                    self.on_chunk__choices__usage(event, choice, out)
-                if choice.finish_reason:
-                    self.on_chunk__choices__stop(event, choice, out)
 
     def on_chunk__choices__error(self, event: Chunk, choice: Choice, out: kit.Output) -> None:
         # Quirk error_in_choice: OpenRouter reports an upstream's failure inside the

@@ -80,7 +80,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     )
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_chat_completions_frame(frame, self.shape)
+        return kit.classify_chat_completions_frame(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, Chunk):
@@ -99,8 +99,12 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
             self.on_chunk__usage(event, out)
         if event.error:
             self.on_chunk__error(event, out)
-        if event.choices:
-            self.on_chunk__choices(event, out)
+        for choice in event.choices or ():
+            if not choice.index:
+                if choice.text is not None:
+                    self.read_text_with_tags(choice.text, out)
+                if choice.finish_reason:
+                    self.on_chunk__choices__stop(event, choice, out)
 
     def on_chunk__usage(self, event: Chunk, out: kit.Output) -> None:
         if event.usage:
@@ -109,14 +113,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     def on_chunk__error(self, event: Chunk, out: kit.Output) -> None:
         if event.error:
             self.fail(out, event.error)
-
-    def on_chunk__choices(self, event: Chunk, out: kit.Output) -> None:
-        for choice in event.choices or ():
-            if not choice.index:
-                if choice.text is not None:
-                    self.read_text_with_tags(choice.text, out)
-                if choice.finish_reason:
-                    self.on_chunk__choices__stop(event, choice, out)
 
     def on_chunk__choices__stop(self, event: Chunk, choice: Choice, out: kit.Output) -> None:
         self.stop(out, choice.finish_reason, record=choice)

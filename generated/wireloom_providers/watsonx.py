@@ -56,8 +56,24 @@ class Adapter(openai_compatible.Adapter):
             self.on_chunk__error(event, out)
         if event.base_resp and event.base_resp.status_code:
             self.on_chunk__base_resp(event, out)
-        if event.choices:
-            self.on_chunk__choices(event, out)
+        for choice in event.choices or ():
+            if not choice.index:
+                if choice.delta:
+                    self.read_delta(choice.delta, False, out)
+                elif not self.parts.has_parts():
+                    if choice.message is not None:
+                        self.read_delta(choice.message, True, out)
+                if choice.message and choice.finish_reason and not self.state_recapped:
+                    self.state_recapped = True
+                    self.read_recap(choice.message, out)
+                if choice.logprobs:
+                    self.read_logprobs(choice.logprobs, out)
+                if choice.error:
+                    self.on_chunk__choices__error(event, choice, out)
+                if choice.usage:
+                    self.on_chunk__choices__usage(event, choice, out)
+                if choice.finish_reason:
+                    self.on_chunk__choices__stop(event, choice, out)
         if event.x_groq:
             self.on_chunk__x_groq(event, out)
 

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from wireloom import Frame, NdjsonFramer, SseFramer
+from wireloom import CorruptFrameError, Frame, NdjsonFramer, SseFramer
 from wireloom.wire.framing.base import UNFRAMED
 from wireloom.wire.framing.json_array import JsonArrayFramer
 
@@ -42,10 +42,23 @@ def test_the_shortcut_for_one_frame_a_chunk_agrees_with_the_line_logic(framer):
     pieces = [b"data: a\n\n", b"data: a\r\n\r\n", b"event: e\ndata: b\n\n", b"event: e\n", b"\n"]
     pieces += [b"\r", b"data: ", b"data: \n\n", b"data: a\rb\n\n", b"{", b"x\n", b"x\r\n", b""]
     pieces += [b"event:e\ndata:c\n\n", b": note\n", b"id: 1\n", b"event: f\r\ndata: d\r\n\r\n"]
+    pieces += [b"id: 2\nevent: e\n:200\ndata:c\n\n", b": data: a\n\n", b"data:  a\n\n"]
+    pieces += [b"\xef\xbb\xbfdata: a\n\n", b"event: e\nevent: f\ndata: a\n\r\n"]
     chance = random.Random(1)
     for _ in range(3000):
         chunks = chance.choices(pieces, k=8)
-        assert frames(framer(), chunks) == frames(framer(), [b"".join(chunks)]), chunks
+        one_by_one = [bytes([byte]) for byte in b"".join(chunks)]
+        assert frames(framer(), chunks) == frames(framer(), one_by_one), chunks
+
+
+def test_a_body_that_began_as_an_array_does_not_go_on_as_events():
+    with pytest.raises(CorruptFrameError):
+        frames(SseFramer(), [b"[\n\n", b"data: {}\n\n"])
+
+
+def test_frames_are_bytes_though_the_chunks_are_bytearrays():
+    found = frames(SseFramer(), [bytearray(b"data: a\n\n"), bytearray(b"data: b\n\n")])
+    assert [type(frame.data) for frame in found] == [bytes, bytes]
 
 
 def test_an_array_gives_the_same_items_wherever_it_is_cut():

@@ -34,7 +34,7 @@ class Adapter(kit.SpecAdapter[object]):
     finish_reasons = {"eos": "stop", "limit": "length"}
 
     def classify(self, frame: object) -> kit.WireEvent[kit.Record]:
-        return kit.classify_typed_event(frame, self.shape)
+        return kit.classify_typed_event(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, PieceEvent):

@@ -58,6 +58,8 @@ class _Splitter:
             match step:
                 case steps.Named() if rule.is_hot and _only_hands_over(step.steps):
                     result += _noted(step)
+                case steps.Named() if rule.is_hot and _is_loop_over_named_rules(step.steps):
+                    result += self._steps(_noted(step), rule, _joined(prefix, step.name), variables)
                 case steps.Named():
                     result.append(self._delegate(step, rule, prefix, variables))
                 case steps.When():
@@ -127,12 +129,20 @@ def _only_hands_over(sequence: Steps) -> bool:
     return not others or (is_small and isinstance(sequence[0], steps.Assign))
 
 
+def _is_loop_over_named_rules(sequence: Steps) -> bool:
+    """Such a loop, as over an answer's choices, would cost every frame a call that does nothing."""
+    match sequence:
+        case [steps.Each(steps=[steps.When(steps=inner, otherwise=())]) | steps.Each(steps=inner)]:
+            return len(inner) > 1 and all(isinstance(step, steps.Named) for step in inner)
+    return False
+
+
 def _noted(named: steps.Named) -> Steps:
     """Its steps, with its notes on the first."""
     return tuple(
         (
             replace(step, origin=step.origin.with_notes(named.origin.notes))
-            if isinstance(step, steps.Assign | steps.Run | steps.When)
+            if isinstance(step, steps.Assign | steps.Run | steps.When | steps.Each)
             else step
         )
         for step in named.steps

@@ -65,6 +65,8 @@ def as_builtin(value: Any) -> Any:
 
 def is_deeper_than(data: bytes, limit: int) -> bool:
     """Whether JSON text nests past `limit`, found in linear time without decoding it."""
+    if len(data) <= 2 * limit:
+        return False  # no whole value this short does
     # `replace` finds a byte several times faster than `count` does, but it copies the rest.
     openings = start = 0
     while openings <= limit:

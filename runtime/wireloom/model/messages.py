@@ -26,6 +26,8 @@ from .parts import (
 from .serializable import Serializable
 
 Role = Literal["system", "user", "assistant", "tool"]
+# A set of classes is several times quicker to ask than `isinstance`.
+_PART_TYPES = frozenset(get_args(Part))
 
 
 class Message(
@@ -48,7 +50,7 @@ class Message(
         if self.role not in ROLES:
             raise ValueError(f"a message's role is one of {', '.join(ROLES)}, not {self.role!r}")
         for part in self.parts:
-            if not isinstance(part, Part):
+            if type(part) not in _PART_TYPES and not isinstance(part, Part):
                 raise TypeError(f"a message cannot hold a {type(part).__name__}")
         if type(self.cache) is not bool:
             msgspec.structs.force_setattr(self, "cache", cache_marker(self.cache))

@@ -36,16 +36,17 @@ def provider_names() -> list[str]:
 
 @cache  # an import is slow even when the module is loaded
 def _shipped(name: str) -> ModuleType:
+    if not (name.isidentifier() and name.islower()) or name.startswith("_"):
+        raise ModuleNotFoundError(name=f"{_SHIPPED}.{name}")
     return import_module(f"{_SHIPPED}.{name}")
 
 
 def _load(name: str) -> object:
-    if name.isidentifier() and name.islower() and not name.startswith("_"):
-        try:
-            return _shipped(name)
-        except ModuleNotFoundError as error:
-            if error.name != f"{_SHIPPED}.{name}":
-                raise
+    try:
+        return _shipped(name)
+    except ModuleNotFoundError as error:
+        if error.name != f"{_SHIPPED}.{name}":
+            raise
     # Both are slow to import, and a shipped provider needs neither.
     from difflib import get_close_matches
     from importlib.metadata import entry_points

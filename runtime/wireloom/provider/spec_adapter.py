@@ -52,6 +52,8 @@ class SpecAdapter(WireAdapter[FrameT, Record, Record]):
             self.parts: Assembler = InlineCallAssembler(provider, limits, inline)
         else:
             self.parts = Assembler(provider, limits)
+        # `classify` reads it for each frame, and CPython finds an instance's attribute sooner.
+        self.frame_shape: Any = self.shape
         self.options = options
         self.limits = limits
         self.usage_reports: list[Any] = []

@@ -41,11 +41,11 @@ def classify_tagged_frame(frame: Frame, shape: TaggedShape[EventT]) -> WireEvent
 
 def classify_chat_completions_frame(frame: Frame, shape: Shape[EventT]) -> WireEvent[EventT]:
     """Recognise a frame by the marker keys in `shape`."""
-    if not frame.channel and frame.name not in shape.signal_names:
+    if not (frame.channel or (frame.name and frame.name in shape.signal_names)):
         try:
-            decode, first_marker = shape.decode, shape.first_marker
+            decode = shape.decode
             event = decode(frame.data)
-            if first_marker(event) is not None:
+            if getattr(event, shape.first_marker) is not None:
                 return Known(event)
         except REFUSED:
             pass
@@ -54,7 +54,7 @@ def classify_chat_completions_frame(frame: Frame, shape: Shape[EventT]) -> WireE
 
 def classify_untyped_line(frame: Frame, shape: Shape[EventT]) -> WireEvent[EventT]:
     """Every frame is the one event of `shape`, or is corrupt."""
-    if not frame.channel and frame.name not in shape.signal_names:
+    if not (frame.channel or (frame.name and frame.name in shape.signal_names)):
         try:
             decode = shape.decode
             return Known(decode(frame.data))
@@ -114,7 +114,8 @@ def _classify_slowly(frame: Frame, shape: Shape[Any]) -> WireEvent[Any]:
         return _signalled(signal, frame) if signal else Unknown(f"{frame.channel}:", frame.data)
     if signal := rules.by_name.get(frame.name):
         return _signalled(signal, frame)
-    if signal := rules.by_data.get(frame.data.strip()):
+    if len(word := frame.data.strip()) <= shape.longest_word and word in rules.by_data:
+        signal = rules.by_data[word]
         if frame.data in shape.signal_words:
             return Known(signal(frame.data.decode(errors="replace"), frame.name))
         return _signalled(signal, frame)

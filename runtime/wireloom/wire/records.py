@@ -9,11 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, partial
-from operator import is_not
-from typing import Any, NamedTuple, TypeVar
+from operator import attrgetter, is_not
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect
+from msgspec.structs import asdict, astuple, replace
 
 from ..model.jsontext import dumps
 from ..model.logs import logger
@@ -28,6 +29,7 @@ OTHER = "(other)"
 UNTAGGED = "untagged"
 
 _is_given = partial(is_not, None)
+_NO_COUNTS = frozenset({type(None), str})
 _JSON_TYPES: dict[type, tuple[type, ...]] = {
     inspect.NoneType: (type(None),),
     inspect.StrType: (str,),
@@ -67,8 +69,7 @@ def convert(value: Any, kind: Any) -> Any:
 
 
 def _has_a_count(report: Record) -> bool:
-    values = msgspec.structs.astuple(report)
-    return any(value is not None and not isinstance(value, str) for value in values)
+    return not _NO_COUNTS.issuperset(map(type, astuple(report)))
 
 
 def latest(reports: Sequence[RecordT], whole: bool = False) -> RecordT:
@@ -82,12 +83,12 @@ def latest(reports: Sequence[RecordT], whole: bool = False) -> RecordT:
     if whole:
         return next(filter(_has_a_count, reversed(reports)), last)
     changes = {}
-    for name in last.__struct_fields__:
-        value = getattr(last, name)
-        if value is None or isinstance(value, Record):
-            if given := [v for report in reports if (v := getattr(report, name)) is not None]:
-                changes[name] = latest(given) if isinstance(given[-1], Record) else given[-1]
-    return msgspec.structs.replace(last, **changes)
+    for name, value in asdict(last).items():
+        if type(value) in (int, str):
+            continue
+        if given := [*filter(_is_given, map(attrgetter(name), reports))]:
+            changes[name] = latest(given) if isinstance(given[-1], Record) else given[-1]
+    return replace(last, **changes)
 
 
 def sum_field(records: Sequence[object] | None, name: str) -> int | None:
@@ -123,7 +124,10 @@ class _Expected:
         nested = {dict if self.structs else None, list if self.item else None}
         self.plain = {type(None), *self.types} - nested
         # Filled on first use, since a record may hold itself.
-        self._fields: dict[object, list[_Field]] = {}
+        self._fields: dict[object, _Fields] = {}
+        self._only_tag: Any = next(iter(self.structs), None)
+        self._tag_field = self.structs[self._only_tag].tag_field if self.structs else None
+        self._missing_tag = UNTAGGED if UNTAGGED in self.structs else None
 
     def prepare(self, value: Any, lenient: bool) -> Any:
         """With `lenient`, what does not fit becomes `None`. Without, msgspec will refuse it."""
@@ -143,8 +147,9 @@ class _Expected:
 
     def has_tag(self, value: object) -> bool:
         """Whether `value` is an object, with the tag field if this is a union."""
-        fields = (struct.tag_field for struct in self.structs.values())
-        return isinstance(value, dict) and any(name is None or name in value for name in fields)
+        if not (self.structs and isinstance(value, dict)):
+            return False
+        return self._tag_field is None or self._tag_field in value
 
     def _adapt(self, value: Any, lenient: bool) -> Any:
         """`value` as an expected type if its meaning is plain, and otherwise unchanged."""
@@ -173,37 +178,37 @@ class _Expected:
         return value
 
     def _prepare_record(self, value: dict[str, Any], lenient: bool) -> Any:
-        struct = next(iter(self.structs.values()))
-        prepared = dict(value)
-        if (tag_field := struct.tag_field) is not None:
-            tag = value.get(tag_field, UNTAGGED if UNTAGGED in self.structs else None)
-            if not isinstance(tag, str) or not (tag in self.structs or OTHER in self.structs):
+        prepared, tag = value.copy(), self._only_tag
+        if (tag_field := self._tag_field) is not None:
+            tag = value.get(tag_field, self._missing_tag)
+            if type(tag) is not str or not (tag in self.structs or OTHER in self.structs):
                 return _ignore(self.name) if lenient else value
-            struct = self.structs.get(tag) or self.structs[OTHER]
-            prepared[tag_field] = struct.tag
-        if struct.tag not in self._fields:
-            self._fields[struct.tag] = [_field(struct, field) for field in struct.fields]
-        for name, required, expected in self._fields[struct.tag]:
-            if name == RAW:
-                prepared[RAW] = value
-            elif name in value and type(value[name]) not in expected.plain:
-                prepared[name] = expected.prepare(value[name], lenient)
-            if lenient and required and prepared.get(name) is None:
-                return _ignore(self.name)
+            prepared[tag_field] = tag = tag if tag in self.structs else OTHER
+        fields = self._fields.get(tag) or self._fields.setdefault(tag, _fields(self.structs[tag]))
+        expectations, required, keeps_raw = fields
+        for name, given in value.items():
+            if name in expectations and type(given) not in expectations[name].plain:
+                prepared[name] = expectations[name].prepare(given, lenient)
+        if keeps_raw:
+            prepared[RAW] = value
+        if lenient and required and any(prepared.get(name) is None for name in required):
+            return _ignore(self.name)
         return prepared
 
 
-class _Field(NamedTuple):
-    wire_name: str
-    required: bool
-    expected: _Expected
+# By wire name, what each field may hold; the required fields; and whether there is a `raw`.
+_Fields = tuple[dict[str, _Expected], list[str], bool]
 
 
-def _field(struct: inspect.StructType, field: inspect.Field) -> _Field:
-    # A hand-written struct is held to its types exactly.
-    adapts = not field.required and issubclass(struct.cls, Record)
-    name = f"{struct.cls.__name__}.{field.name}"
-    return _Field(field.encode_name, field.required, _Expected(field.type, name, adapts))
+def _fields(struct: inspect.StructType) -> _Fields:
+    expectations = {}
+    for field in struct.fields:
+        # A hand-written struct is held to its types exactly.
+        adapts = not field.required and issubclass(struct.cls, Record)
+        name = f"{struct.cls.__name__}.{field.name}"
+        expectations[field.encode_name] = _Expected(field.type, name, adapts)
+    required = [field.encode_name for field in struct.fields if field.required]
+    return expectations, required, RAW in expectations
 
 
 def _text_in(value: object, keys: Sequence[str]) -> str:

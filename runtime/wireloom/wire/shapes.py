@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from operator import attrgetter
 from typing import Any, Generic, TypeVar, get_args
 
 import msgspec
@@ -59,11 +58,13 @@ class Shape(Generic[EventT]):
         self.signal_names = frozenset(frames.by_name)
         # Fixed payloads that are no JSON. Failing to decode one in every stream would be slow.
         self.signal_words = frozenset(data for data in frames.by_data if not _is_json(data))
+        self.longest_word = max(map(len, frames.by_data), default=0)
         self.body = body
-        self.first_marker: Callable[[Any], object] = bool
+        # The field of the first marker. Without markers, it is an attribute that every event has.
+        self.first_marker = "__class__"
         if markers:
             names = dict(zip(event.__struct_encode_fields__, event.__struct_fields__, strict=True))
-            self.first_marker = attrgetter(names[markers[0]])
+            self.first_marker = names[markers[0]]
 
     def _decode_first(self, data: bytes) -> EventT:
         self.decode = msgspec.json.Decoder(self.event).decode

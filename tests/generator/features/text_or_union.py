@@ -38,7 +38,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     finish_reasons = {}
 
     def classify(self, frame: kit.Frame) -> kit.WireEvent[kit.Record]:
-        return kit.classify_untyped_line(frame, self.shape)
+        return kit.classify_untyped_line(frame, self.frame_shape)
 
     def interpret(self, event: kit.Record, out: kit.Output) -> None:
         if isinstance(event, LineEvent):

@@ -6,21 +6,22 @@ import re
 from itertools import pairwise
 from typing import Any
 
+import msgspec
+
 from ...model import jsontext
 
 _STRUCTURE = r'[\\"{}]'
 _PATH_STEP = r"""\.([^.\[]+)|\[([0-9]{1,9})\]|\['([^']*)'\]|\["([^"]*)"\]"""
 
 
-class Arguments:
+class Arguments(msgspec.Struct):
     """The arguments of one call. If both fragments and a whole value come, the later counts."""
 
-    def __init__(self, max_depth: int) -> None:
-        self.fragments: list[str] = []
-        self.whole: str | None = None
-        self.by_path: PathBuilder | None = None
-        self._max_depth = max_depth
-        self._scanner: _ObjectScanner | None = None
+    _max_depth: int
+    fragments: list[str] = []
+    whole: str | None = None
+    by_path: PathBuilder | None = None
+    _scanner: _ObjectScanner | None = None
 
     def set_whole(self, value: object) -> None:
         # An empty object is how some wires open a call, so it does not show that one is whole.

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable
 
 from ...model import events
-from ...model.jsontext import dumps, has_surrogate, mend
+from ...model.jsontext import dumps, mend
 from ...model.parts import Citation
 from ..contract import AdapterOutput
 from .arguments import Arguments
@@ -43,9 +43,10 @@ class Assembler(PartLifecycle):
         recap: bool | None = None,
     ) -> None:
         """Append `add`, or the end of `so_far` that has not been delivered yet."""
-        part = self._ready_text.get(key)
-        if part is not None and add and keep is None and so_far is None:
-            if add.isascii() or add.isprintable() or not has_surrogate(add):
+        # Nearly every piece continues the last part. No half of a surrogate pair is printable.
+        part = self._growing
+        if part is not None and part.kind is TEXT and add and keep is None and so_far is None:
+            if (part.key is key or part.key == key) and (add.isascii() or add.isprintable()):
                 part.pieces.append(add)
                 out.append(events.TextDelta(part.id, add))
                 return
@@ -65,9 +66,9 @@ class Assembler(PartLifecycle):
         recap: bool | None = None,
     ) -> None:
         """As `text`, but each `section` becomes a part of its own."""
-        part = self._ready_reasoning.get(key)
-        if part is not None and add and so_far is None and part.section == section:
-            if add.isascii() or add.isprintable() or not has_surrogate(add):
+        part = self._growing
+        if part is not None and part.kind is REASONING and add and so_far is None:
+            if part.key == key and part.section == section and (add.isascii() or add.isprintable()):
                 part.pieces.append(add)
                 out.append(events.ReasoningDelta(part.id, add))
                 if keep:
@@ -212,7 +213,7 @@ class Assembler(PartLifecycle):
                 return
             part_id = self._begin(out, id, interrupts=key is WHOLE)
             arguments = Arguments(self._limits.max_json_depth)
-            part = OpenNative(part_id, key, self._provider, kind or "", arguments)
+            part = OpenNative(part_id, key, self._provider, mend(kind or ""), kind or "", arguments)
             self._open[part] = None
             self._natives[key] = part
             out.append(events.PartStart(part_id, "native", mend(name or kind)))

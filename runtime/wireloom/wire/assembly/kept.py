@@ -19,7 +19,7 @@ class Kept(msgspec.Struct):
 
     def merge(self, values: Mapping[str, Any], growing: Collection[str] = ()) -> None:
         data = self.data
-        if data and not growing and values.items() <= data.items():
+        if values == data and not growing:
             return  # some wires repeat the same fields with every delta
         for name, value in values.items():
             if name in growing and isinstance(value, (str, list)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any, Literal
 
@@ -28,7 +29,6 @@ from .sources import Sources
 from .transcript import Transcript, Transcripts
 
 Keep = Mapping[str, Any] | None
-_ByKindAndKey = dict[ProseKind, dict[Hashable, OpenProse]]
 
 WHOLE: Hashable = object()
 _EVERY_KIND = ("text", "reasoning", "refusal", "call", "native", "file")
@@ -48,11 +48,14 @@ class PartLifecycle:
         self._ids = SyntheticIds()
         self._part_count = 0
         self._open: dict[OpenProse | OpenCall | OpenNative, None] = {}
-        self._prose: _ByKindAndKey = {TEXT: {}, REASONING: {}, REFUSAL: {}}
-        self._transcripts = {TEXT: Transcripts(), REASONING: Transcripts(), REFUSAL: Transcripts()}
-        # Open parts that hold back no half of a surrogate pair, so a delta can take the fast path.
-        self._ready: _ByKindAndKey = {TEXT: {}, REASONING: {}, REFUSAL: {}}
-        self._ready_text, self._ready_reasoning = self._ready[TEXT], self._ready[REASONING]
+        self._prose: dict[ProseKind, dict[Hashable, OpenProse]] = {
+            TEXT: {},
+            REASONING: {},
+            REFUSAL: {},
+        }
+        self._transcripts: dict[ProseKind, Transcripts] = defaultdict(Transcripts)
+        # The part that last grew, unless it holds back half of a surrogate pair.
+        self._growing: OpenProse | None = None
         self._natives: dict[Hashable, OpenNative] = {}
         self._files: dict[Hashable, FilePieces] = {}
         self._calls: dict[Hashable, OpenCall] = {}
@@ -89,13 +92,14 @@ class PartLifecycle:
     def close_all(self, out: AdapterOutput, hit_token_limit: bool = False) -> None:
         """The provider has ended the turn. Set `hit_token_limit` if a filter ended it, too."""
         self._flush_tags(out)
-        for part in list(self._open):
+        for part in [*self._open]:
             if hit_token_limit and isinstance(part, OpenNative) and part.may_be_cut():
                 part.cut = True
             self._end(out, part, cut=hit_token_limit and part is self._last_call)
-        self._add_uncited_sources(out)
-        for key in list(self._files):
-            self._end_file(out, key)
+        if self._sources or self._files:
+            self._add_uncited_sources(out)
+            for key in [*self._files]:
+                self._end_file(out, key)
 
     def flush(self, out: AdapterOutput, stopped_normally: bool = False) -> None:
         """The stream has broken: end what is whole, and drop half-delivered calls."""
@@ -160,7 +164,8 @@ class PartLifecycle:
             part = None
         if part is None:
             transcript = transcript or self._transcripts[kind].for_new_part(key, id)
-            part = OpenProse(self._begin(out, id), self._provider, kind, transcript)
+            part_id = self._begin(out, id)
+            part = OpenProse(part_id, key, self._provider, kind, transcript, transcript.pieces)
             self._open[part] = None
             self._prose[kind][key] = part
             out.append(kind.start(part.id))
@@ -171,10 +176,8 @@ class PartLifecycle:
             part.kept.merge(keep, append)
         if key is WHOLE:
             self._end(out, part)
-        elif part.joiner.held:
-            self._ready[kind].pop(key, None)
         else:
-            self._ready[kind][key] = part
+            self._growing = None if part.joiner.held else part
 
     def _find_new_text(
         self,
@@ -272,7 +275,8 @@ class PartLifecycle:
         del self._open[part]
         if isinstance(part, OpenProse):
             del self._prose[part.kind][part.key]
-            self._ready[part.kind].pop(part.key, None)
+            if part is self._growing:
+                self._growing = None
             part.end(out)
         elif isinstance(part, OpenCall):
             part.end(out, cut)

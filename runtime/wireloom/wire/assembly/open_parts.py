@@ -31,28 +31,23 @@ REASONING = ProseKind(
 REFUSAL = ProseKind("refusal", events.RefusalStart, events.RefusalDelta, events.RefusalEnd)
 
 
-class OpenPart:
-    def __init__(self, id: StreamPartId, key: Hashable, provider: str) -> None:
-        self.id = id
-        self.key = key
-        self.provider = provider
-        self.kept = Kept()
-        self.joiner = SurrogateJoiner()
-        # The wire has flagged this part as incomplete, even if it looks whole.
-        self.cut = False
+class OpenPart(msgspec.Struct, eq=False, kw_only=True):
+    kept: Kept = msgspec.field(default_factory=Kept)
+    joiner: SurrogateJoiner = msgspec.field(default_factory=SurrogateJoiner)
+    # The wire has flagged this part as incomplete, even if it looks whole.
+    cut: bool = False
 
 
 class OpenProse(OpenPart):
-    """Text, reasoning or a refusal."""
+    """Text, reasoning or a refusal. `pieces` are those of its transcript."""
 
-    def __init__(
-        self, id: StreamPartId, provider: str, kind: ProseKind, transcript: Transcript
-    ) -> None:
-        super().__init__(id, transcript.key, provider)
-        self.kind = kind
-        self.transcript = transcript
-        self.pieces = transcript.pieces
-        self.section: int | None = None
+    id: StreamPartId
+    key: Hashable
+    provider: str
+    kind: ProseKind
+    transcript: Transcript
+    pieces: list[str]
+    section: int | None = None
 
     def add(self, out: AdapterOutput, text: str) -> None:
         if text := self.joiner.feed(text):
@@ -68,22 +63,23 @@ class OpenProse(OpenPart):
 class OpenNative(OpenPart):
     """A provider's own block. Argument fragments for its key go to the field `arguments_in`."""
 
-    def __init__(
-        self, id: StreamPartId, key: Hashable, provider: str, kind: str, arguments: Arguments
-    ) -> None:
-        super().__init__(id, key, provider)
-        self.kind = mend_text(kind)
-        self.arguments = arguments
-        self.arguments_in: str | None = None
-        self.name = kind
-        # With an id, this is a call for the caller to answer.
-        self.call_id: str | None = None
-        self.input: object = None
+    id: StreamPartId
+    key: Hashable
+    provider: str
+    kind: str
+    name: str
+    arguments: Arguments
+    arguments_in: str | None = None
+    # With an id, this is a call for the caller to answer.
+    call_id: str | None = None
+    input: object = None
 
     def add(self, out: AdapterOutput, fragment: str) -> None:
         self.arguments.fragments.append(fragment)
-        if text := self.joiner.feed(fragment):
-            out.append(events.NativeDelta(self.id, text))
+        if self.joiner.held or not fragment.isascii():
+            fragment = self.joiner.feed(fragment)
+        if fragment:
+            out.append(events.NativeDelta(self.id, fragment))
 
     def may_be_cut(self) -> bool:
         """Fragments of free text do not show whether they are all there."""
@@ -134,24 +130,23 @@ class FilePieces:
 
 
 class OpenCall(OpenPart):
-    def __init__(
-        self, id: StreamPartId, key: Hashable, provider: str, position: int, arguments: Arguments
-    ) -> None:
-        super().__init__(id, key, provider)
-        self.position = position
-        self.arguments = arguments
-        self.call_id: str | None = None
-        self.name = ""
-        self.announced = False
-        self.closed = False
-        # The name came again after whole arguments: a repeat, or the start of another call.
-        self.restated = False
-        # The call came in one piece with `{}`, which here is not a placeholder for what follows.
-        self.came_with_empty_object = False
-        # A later part has brought content, so the model had finished this call.
-        self.followed = False
-        self.run_by_provider = False
-        self._shown = 0
+    id: StreamPartId
+    key: Hashable
+    provider: str
+    position: int
+    arguments: Arguments
+    call_id: str | None = None
+    name: str = ""
+    announced: bool = False
+    closed: bool = False
+    # The name came again after whole arguments: a repeat, or the start of another call.
+    restated: bool = False
+    # The call came in one piece with `{}`, which here is not a placeholder for what follows.
+    came_with_empty_object: bool = False
+    # A later part has brought content, so the model had finished this call.
+    followed: bool = False
+    run_by_provider: bool = False
+    _shown: int = 0
 
     def announce(self, out: AdapterOutput) -> None:
         if not self.announced:

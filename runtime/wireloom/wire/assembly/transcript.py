@@ -4,28 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from io import SEEK_END, StringIO
+from typing import Any
 
 import msgspec
 
 
-class Transcript:
+class Transcript(msgspec.Struct):
     """The text that was delivered under one key. It outlives the part that showed it.
 
     Each comparison costs no more than the length of the text that is compared with it.
     """
 
-    def __init__(self, key: Hashable, text: str = "") -> None:
-        self.key = key
-        # Its part made way for one of another kind, and the wire did not close it.
-        self.interrupted = False
-        # Deltas are appended here, and move to `_text` only when there is something to compare.
-        self.pieces = [text]
-        self._text: StringIO | None = None
-        self._section_starts: dict[Hashable, int] = {0: 0}
-        self._confirmed = 0
-        self._diverged = False
-        # The last section that came as deltas: where it starts, and its text.
-        self._streamed = (0, "")
+    key: Hashable
+    # Deltas are appended here, and move to `_text` only when there is something to compare.
+    pieces: list[str] = []
+    # Its part made way for one of another kind, and the wire did not close it.
+    interrupted: bool = False
+    _text: StringIO | None = None
+    _section_starts: dict[Any, int] = msgspec.field(default_factory={0: 0}.copy)
+    _confirmed: int = 0
+    _diverged: bool = False
+    # The last section that came as deltas: where it starts, and its text.
+    _streamed: tuple[int, str] = (0, "")
 
     def text(self) -> str:
         return self._buffer().getvalue()
@@ -74,9 +74,10 @@ class Transcript:
 
     def _buffer(self) -> StringIO:
         buffer = self._text = self._text or StringIO(newline="")
-        buffer.seek(0, SEEK_END)
-        buffer.write("".join(self.pieces))
-        self.pieces.clear()
+        if self.pieces:
+            buffer.seek(0, SEEK_END)
+            buffer.write("".join(self.pieces))
+            self.pieces.clear()
         return buffer
 
 
@@ -123,7 +124,7 @@ class Transcripts(msgspec.Struct):
 
     def missing_from_turn(self, text: str) -> str:
         """`text` is the next entry of a closing list, whose numbers and ids may all be new."""
-        self._turn = self._turn or Transcript(None, "".join(each.text() for each in self.all))
+        self._turn = self._turn or Transcript(None, [each.text() for each in self.all])
         missing = self._turn.missing(text, object())
         self._turn.pieces.append(missing)
         return missing

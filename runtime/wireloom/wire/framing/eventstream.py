@@ -7,7 +7,7 @@ and a CRC-32 of all that. A damaged length hides where the next message starts, 
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from zlib import crc32
 
@@ -20,6 +20,7 @@ _CHECKSUM = struct.Struct(">I")
 _PRELUDE_SIZE, _CHECKSUM_SIZE = _PRELUDE.size, _CHECKSUM.size
 _LENGTHS_SIZE = _PRELUDE_SIZE - _CHECKSUM_SIZE
 _OVERHEAD = _PRELUDE_SIZE + _CHECKSUM_SIZE
+_BEFORE_CHECKSUM = slice(-_CHECKSUM_SIZE)
 _MAX_HEADERS_BYTES = 128 * 1024  # the format's own limit
 
 # A header's value has a size that its type fixes, or else starts with a 16-bit length.
@@ -37,27 +38,14 @@ class EventStreamFramer(ByteFramer):
         super().__init__(limits)
         self._buffer = bytearray()
 
-    def feed(self, chunk: bytes, /) -> Iterator[Frame]:
-        buffer = self._buffer
-        buffer += chunk if len(chunk) <= self._room else chunk[: max(self._room, 0)]
-        self._room -= len(chunk)
-        while len(buffer) >= _PRELUDE_SIZE:
-            total, headers_end = self._read_prelude()
-            if len(buffer) < total:
-                break
-            end = total - _CHECKSUM_SIZE
-            message = bytes(buffer[:end])
-            if (crc32(message),) != _CHECKSUM.unpack_from(buffer, end):
-                raise CorruptFrameError(
-                    f"an event-stream message of {total} bytes fails its checksum"
-                )
-            del buffer[:total]
-            name, channel, error_text = _meaning(message[_PRELUDE_SIZE:headers_end])
-            data = error_text or message[headers_end:]
-            del message  # it may be large
-            yield Frame(data if len(data) <= self._harmless else self._checked(data), name, channel)
-        if self._room < 0:
-            self._check_room()
+    def feed(self, chunk: bytes, /) -> Iterable[Frame]:
+        size = len(chunk)
+        # A live stream mostly sends one message to a chunk.
+        if _OVERHEAD <= size <= self._harmless <= self._room and type(chunk) is bytes:
+            if not self._buffer and (lengths := _lengths(chunk[:_PRELUDE_SIZE]))[0] == size:
+                self._room -= size
+                return (_frame(chunk, lengths[1]),)
+        return self._read(chunk)
 
     def write(self, frame: Frame) -> bytes:
         kind, data = frame.channel or "event", frame.data
@@ -76,22 +64,47 @@ class EventStreamFramer(ByteFramer):
         message = lengths + _CHECKSUM.pack(crc32(lengths)) + headers + data
         return message + _CHECKSUM.pack(crc32(message))
 
-    def _read_prelude(self) -> tuple[int, int]:
-        """The message's length and the end of its headers, checked before the rest is awaited."""
-        total, headers_size, checksum = _PRELUDE.unpack_from(self._buffer)
-        if crc32(self._buffer[:_LENGTHS_SIZE]) != checksum:
-            raise CorruptFrameError(
-                "an event-stream message's lengths fail their checksum: "
-                "the body is damaged, or is no event stream"
-            )
-        size = total - _OVERHEAD - headers_size
-        if size < 0 or headers_size > _MAX_HEADERS_BYTES:
-            raise CorruptFrameError(
-                f"an event-stream message cannot have {total} bytes with {headers_size} of headers"
-            )
-        if size > self._harmless:
-            self._check_size(size)
-        return total, _PRELUDE_SIZE + headers_size
+    def _read(self, chunk: bytes) -> Iterator[Frame]:
+        buffer = self._buffer
+        buffer += chunk if len(chunk) <= self._room else chunk[: max(self._room, 0)]
+        self._room -= len(chunk)
+        while len(buffer) >= _PRELUDE_SIZE:
+            total, headers_end = _lengths(bytes(buffer[:_PRELUDE_SIZE]))
+            if total > self._harmless:  # it is refused before the rest is awaited
+                self._check_size(total - headers_end - _CHECKSUM_SIZE)
+            if len(buffer) < total:
+                break
+            frame = _frame(bytes(buffer[:total]), headers_end)
+            del buffer[:total]
+            if total > self._harmless:
+                self._checked(frame.data)
+            yield frame
+        self._check_room()
+
+
+@lru_cache(maxsize=256)  # deltas have few different lengths
+def _lengths(prelude: bytes) -> tuple[int, int]:
+    """A message's length, and the end of its headers."""
+    total, headers_size, checksum = _PRELUDE.unpack(prelude)
+    if crc32(prelude[:_LENGTHS_SIZE]) != checksum:
+        raise CorruptFrameError(
+            "an event-stream message's lengths fail their checksum: "
+            "the body is damaged, or is no event stream"
+        )
+    if total < _OVERHEAD + headers_size or headers_size > _MAX_HEADERS_BYTES:
+        raise CorruptFrameError(
+            f"an event-stream message cannot have {total} bytes with {headers_size} of headers"
+        )
+    return total, _PRELUDE_SIZE + headers_size
+
+
+def _frame(message: bytes, headers_end: int) -> Frame:
+    if (crc32(message[_BEFORE_CHECKSUM]),) != _CHECKSUM.unpack_from(message, -_CHECKSUM_SIZE):
+        raise CorruptFrameError(
+            f"an event-stream message of {len(message)} bytes fails its checksum"
+        )
+    name, channel, error_text = _meaning(message[_PRELUDE_SIZE:headers_end])
+    return Frame(error_text or message[headers_end:-_CHECKSUM_SIZE], name, channel)
 
 
 # Each kind of event has the same headers every time.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
+from io import BytesIO
 
 from ...model.limits import DEFAULT_LIMITS, Limits
 from .base import ByteFramer
@@ -15,7 +16,8 @@ BLANK = b"!"
 class LineFramer(ByteFramer):
     def __init__(self, limits: Limits = DEFAULT_LIMITS) -> None:
         super().__init__(limits)
-        self._tail = bytearray()
+        # The line that has not ended yet. Unlike a `bytearray`, this gives its bytes without a copy.
+        self._tail = BytesIO()
         self._after_cr = False
         self._first_line = True
         # True between frames, when a chunk that is exactly one frame can skip the line logic.
@@ -35,14 +37,13 @@ class LineFramer(ByteFramer):
             lines = chunk.split(b"\n")
             rest = lines.pop()
         else:
-            self._tail += chunk
+            self._tail.write(chunk)
             return []
-        if self._tail:
-            self._tail += lines[0]
-            lines[0] = bytes(self._tail)
-            self._tail.clear()
+        if self._tail.tell():
+            self._tail.write(lines[0])
+            lines[0], self._tail = self._tail.getvalue(), BytesIO()
         if self._first_line:
             lines[0], self._first_line = lines[0].removeprefix(BOM_UTF8), False
-        self._tail += rest
+        self._tail.write(rest)
         lines.reverse()
         return lines

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from .base import Frame
-from .lines import BLANK, CR, LineFramer
+from .lines import BLANK, CR, LF, LineFramer
+
+_ALL_BUT_LAST = slice(-1)
 
 
 class NdjsonFramer(LineFramer):
     def feed(self, chunk: bytes, /) -> Iterable[Frame]:
-        self._room = room = self._room - len(chunk)
-        if self._idle and room >= 0:
-            line, newline, rest = chunk.partition(b"\n")
-            if newline and not rest and line > BLANK and CR not in line:
-                return (Frame(line if len(line) <= self._harmless else self._checked(line)),)
+        size = len(chunk)
+        self._room = room = self._room - size
+        # A live stream mostly sends one line to a chunk.
+        if self._idle and room >= 0 and chunk > BLANK and CR not in chunk:
+            line = chunk[_ALL_BUT_LAST]
+            if LF not in line and LF in chunk:
+                return (Frame(line if size <= self._harmless else self._checked(line)),)
         return self._read(chunk)
 
     def finish(self) -> Iterable[Frame]:
@@ -29,5 +33,5 @@ class NdjsonFramer(LineFramer):
         while lines:
             if (line := lines.pop()) and not line.isspace():
                 yield Frame(line if len(line) <= self._harmless else self._checked(line))
-        self._check_size(len(self._tail))
-        self._idle = not (self._tail or self._after_cr or self._first_line)
+        self._check_size(held := self._tail.tell())
+        self._idle = not (held or self._after_cr or self._first_line)

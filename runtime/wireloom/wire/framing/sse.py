@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ...model.limits import DEFAULT_LIMITS, Limits
 from .base import UNFRAMED, Frame
@@ -12,6 +13,13 @@ from .lines import BLANK, CR, LF, LineFramer
 
 _ODD_FIELD = rb"[a-z_]{1,32}"
 _SKIPPED_FIELDS = frozenset({b"id", b"retry"})
+# What may stand before the data line of a plain frame: its name, comments, and an id.
+_HEAD = rb"(?:(?:event: ?([^\r\n]*)|(?:id|):[^\r\n]*)\r?\n)*"
+_ROOM_FOR_A_HEAD = slice(200)
+_CLOSINGS = {b"\n\n": b"\n\n", b"\r\n": b"\r\n\r\n"}
+# A plain frame's name, the bytes before and after its data, and where that data stands.
+_Envelope = tuple[str, tuple[bytes, bytes], slice]
+_FITS_NOTHING: _Envelope = ("", (b"", b""), slice(0))
 
 
 class SseFramer(LineFramer):
@@ -20,21 +28,22 @@ class SseFramer(LineFramer):
 
     def __init__(self, limits: Limits = DEFAULT_LIMITS) -> None:
         super().__init__(limits)
-        self._open_event_line = b""
+        self._open_name = ""
         self._data: bytes | bytearray | None = None
         self._unframed = bytearray()
         # A body that starts with a bracket is handed over to this.
         self._array: JsonArrayFramer | None = None
-        self._expect(b"", b"\n")
+        self._name, self._around, self._inside = _FITS_NOTHING
+        self._idle = True
 
     def feed(self, chunk: bytes, /) -> Iterable[Frame]:
         size = len(chunk)
         self._room = room = self._room - size
         # A live stream mostly sends one frame to a chunk, written like the frame before it.
         if self._idle and room >= 0:
-            data = chunk.removeprefix(self._opening).removesuffix(self._closing)
-            if size - len(data) != self._envelope_size:
-                data = self._data_of_another_event(chunk)
+            data = chunk[self._inside]
+            if data.join(self._around) != chunk:
+                data = self._data_in_new_envelope(chunk)
             if data > BLANK and LF not in data and CR not in data:
                 if size > self._harmless:
                     self._checked(data)
@@ -58,24 +67,17 @@ class SseFramer(LineFramer):
             data = (b"\n" + field).join(data.splitlines())
         return b"".join((start, field, data, b"\n\n"))
 
-    def _data_of_another_event(self, chunk: bytes) -> bytes:
-        """What stands inside a plain frame with a new `event:` line, or nothing."""
-        event_line, _, rest = chunk.partition(self._line_end + b"data: ")
-        if event_line[:6] != b"event:" or LF in event_line or CR in event_line:
+    def _data_in_new_envelope(self, chunk: bytes) -> bytes:
+        """What stands inside `chunk` if it starts and ends like a plain frame, or nothing."""
+        head, found, rest = chunk[_ROOM_FOR_A_HEAD].partition(b"data:")
+        if not found or type(chunk) is not bytes:
             return b""
-        self._expect(bytes(event_line), self._line_end)
-        data = rest.removesuffix(self._closing)
-        return data if len(data) < len(rest) else b""
-
-    def _expect(self, event_line: bytes, line_end: bytes) -> None:
-        """Note the name and the surroundings of a plain frame that has this `event:` line."""
-        self._event_line, self._line_end = event_line, line_end
-        self._name = (
-            event_line.removeprefix(b"event:").removeprefix(b" ").decode("utf-8", "replace")
-        )
-        self._opening = event_line + line_end + b"data: " if event_line else b"data: "
-        self._closing = line_end * 2
-        self._envelope_size = len(self._opening) + len(self._closing)
+        self._name, self._around, self._inside = _envelope(head, rest[:1] == b" ", chunk[-2:])
+        data = chunk[self._inside]
+        if data.join(self._around) != chunk:
+            return b""
+        self._has_begun, self._first_line = True, False
+        return data
 
     def _read(self, chunk: bytes) -> Iterator[Frame]:
         if self._room < 0:
@@ -84,27 +86,24 @@ class SseFramer(LineFramer):
             self._has_begun = True
             self._array = JsonArrayFramer(self._limits) if start.startswith(b"[") else None
         if self._array:
+            self._idle = False
             yield from self._array.feed(chunk)
             return
         lines = self._lines(chunk)
-        line_end = b"\r\n" if CR in chunk else b"\n"
-        if line_end != self._line_end:
-            self._expect(self._event_line, line_end)
         # The open frame is kept in locals, because this loop runs for every line.
-        data, event_line = self._data, self._open_event_line
+        data, name = self._data, self._open_name
+        event_line, event_name = b"", ""
         while lines:
             line = lines.pop()
             if not line:
                 if data is not None and ((data and not data.isspace()) or self.keeps_blank_data):
-                    if event_line != self._event_line:
-                        self._expect(event_line, line_end)
                     if type(data) is not bytes or len(data) > self._harmless:
                         data = self._checked(bytes(data))
-                    yield Frame(data, self._name)
-                data, event_line = None, b""
+                    yield Frame(data, name)
+                data, name = None, ""
                 continue
-            if line == self._event_line and not self._unframed:
-                event_line = line
+            if line == event_line and not self._unframed:
+                name = event_name
                 continue
             if data is None and line.startswith(b"data: ") and not self._unframed:
                 data = line.removeprefix(b"data: ")
@@ -115,6 +114,7 @@ class SseFramer(LineFramer):
                     yield from self._take_unframed()
                 if field == b"event":
                     event_line = line
+                    name = event_name = value.removeprefix(b" ").decode("utf-8", "replace")
                 elif data is None:
                     data = value.removeprefix(b" ")
                 else:
@@ -127,12 +127,12 @@ class SseFramer(LineFramer):
             elif field != line and re.fullmatch(_ODD_FIELD, field):
                 yield Frame(self._checked(value.removeprefix(b" ")), channel=field.decode())
             del value  # it may be large
-        self._data, self._open_event_line = data, event_line
-        if holds_data := self._tail or self._unframed or data is not None:
-            held = len(data or b"") + len(self._unframed) + len(self._tail)
+        self._data, self._open_name = data, name
+        if holds_data := self._tail.tell() or self._unframed or data is not None:
+            held = len(data or b"") + len(self._unframed) + self._tail.tell()
             self._check_size(held - len(b"data: "))
         self._idle = self._has_begun and not (
-            holds_data or event_line or self._after_cr or self._first_line
+            holds_data or name or self._after_cr or self._first_line
         )
 
     def _take_unframed(self) -> Iterator[Frame]:
@@ -140,3 +140,12 @@ class SseFramer(LineFramer):
             data = bytes(self._unframed)
             self._unframed.clear()
             yield Frame(self._checked(data), channel=UNFRAMED)
+
+
+@lru_cache(maxsize=128)  # a wire has few event names
+def _envelope(head: bytes, has_space: bool, ending: bytes) -> _Envelope:
+    if ending not in _CLOSINGS or not (found := re.fullmatch(_HEAD, head)):
+        return _FITS_NOTHING
+    opening, closing = head + b"data:" + b" " * has_space, _CLOSINGS[ending]
+    name = (found[1] or b"").decode("utf-8", "replace")
+    return name, (opening, closing), slice(len(opening), -len(closing))
