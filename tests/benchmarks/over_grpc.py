@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 from support import traffic
@@ -13,12 +14,17 @@ from .workload import KEY, PROMPT
 
 _DELTAS = 2000
 _MODEL = "gemini-2.5-flash"
+_REQUEST = {"model": f"models/{_MODEL}", "contents": [{"parts": [{"text": PROMPT}]}]}
+
+
+def _connect(address):
+    import wireloom
+
+    return wireloom.connect("gemini_grpc", _MODEL, api_key=KEY, base_url=f"https://{address}")
 
 
 def wireloom_grpc(address):
-    import wireloom
-
-    llm = wireloom.connect("gemini_grpc", _MODEL, api_key=KEY, base_url=f"https://{address}")
+    llm = _connect(address)
 
     def stream():
         with llm.stream(PROMPT) as events:
@@ -29,33 +35,66 @@ def wireloom_grpc(address):
     return stream
 
 
-def google_grpc(address):
+def wireloom_grpc_async(address):
+    llm = _connect(address)
+
+    async def stream():
+        async with llm.astream(PROMPT) as events:
+            async for _ in events:
+                pass
+        return events.response.text
+
+    return stream
+
+
+@cache
+def _google_client(address, is_async):
     """Given a channel, the client looks for no credentials."""
     import grpc
-    from google.ai.generativelanguage_v1beta import GenerativeServiceClient as Client
+    from google.ai import generativelanguage_v1beta as google
 
+    kind = google.GenerativeServiceAsyncClient if is_async else google.GenerativeServiceClient
     roots = grpc.ssl_channel_credentials(Path(os.environ["SSL_CERT_FILE"]).read_bytes())
-    transport = Client.get_transport_class("grpc")(channel=grpc.secure_channel(address, roots))
-    client = Client(transport=transport)
-    request = {"model": f"models/{_MODEL}", "contents": [{"parts": [{"text": PROMPT}]}]}
+    channel = (grpc.aio if is_async else grpc).secure_channel(address, roots)
+    transport = kind.get_transport_class("grpc_asyncio" if is_async else "grpc")
+    return kind(transport=transport(channel=channel))
+
+
+def google_grpc(address):
+    client = _google_client(address, False)
 
     def stream():
-        chunks = client.stream_generate_content(request)
+        chunks = client.stream_generate_content(_REQUEST)
         return "".join(p.text for chunk in chunks for p in chunk.candidates[0].content.parts)
 
     return stream
 
 
+def google_grpc_async(address):
+    async def stream():
+        # The channel must be made while its loop runs.
+        chunks = await _google_client(address, True).stream_generate_content(_REQUEST)
+        return "".join([p.text async for c in chunks for p in c.candidates[0].content.parts])
+
+    return stream
+
+
 def measure(bench):
+    pairs = {
+        "A message of a gRPC stream": (wireloom_grpc, google_grpc),
+        "the same, async": (wireloom_grpc_async, google_grpc_async),
+    }
     command = [sys.executable, "-m", __name__]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=bench.environment, **pipes) as server:
         address, text = f"127.0.0.1:{int(server.stdout.readline())}", traffic.words(_DELTAS)
         how = {"rounds": 8, "expected": "".join(text), "own_venv": True}
-        ours, theirs = bench.race([wireloom_grpc, google_grpc], [address], **how).values()
-    cells = [figure(seconds / _DELTAS * 1e6) for seconds in (ours, theirs)]
-    head = ["µs of CPU", "wireloom", "Google's client", "ratio"]
-    return table(head, [["A message of a gRPC stream", *cells, times(theirs / ours)]])
+        rows = []
+        for label, pair in pairs.items():
+            ours, theirs = bench.race(pair, [address], **how).values()
+            cells = [figure(seconds / _DELTAS * 1e6) for seconds in (ours, theirs)]
+            rows.append([label, *cells, times(theirs / ours)])
+    return table(["µs of CPU", "wireloom", "Google's client", "ratio"], rows)
 
 
 def _serve():

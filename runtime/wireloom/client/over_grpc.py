@@ -10,18 +10,18 @@ from msgspec.structs import replace
 from ..model import jsontext
 from ..model.errors import ConfigError, CorruptFrameError, UnsupportedError, printable
 from ..model.extras import import_extra
+from ..model.limits import Limits
 from ..model.request import CallMode, ChatRequest
 from ..model.response import ChatResponse
 from ..provider.spec_adapter import SpecAdapter, TypedEventAdapter
 from ..transport.base import HttpClient, HttpResponse, RawRequest, origin_of
 from ..transport.grpc.client import GrpcClient
-from ..wire.classify import classify_chat_completions_frame
-from ..wire.contract import Corrupt, WireEvent
+from ..wire.contract import Corrupt, Known, WireEvent
 from ..wire.framing.base import Frame, check_depth
 from ..wire.framing.messages import MessageFramer
 from ..wire.protojson import from_bytes, from_json, to_json
 from ..wire.records import Record
-from ..wire.shapes import TaggedShape
+from ..wire.shapes import REFUSED, TaggedShape
 from ..wire.stream import ChatStream
 from .spec_raw_adapter import SpecRawAdapter
 
@@ -61,22 +61,15 @@ class GrpcAdapter(SpecRawAdapter):
     def parse_sse_stream(
         self, client: HttpClient, request: RawRequest, response: HttpResponse
     ) -> ChatStream:
-        adapter = _ProtobufAdapter(self.new_wire_adapter(), self)
+        adapter = _ProtobufAdapter(self.new_wire_adapter(), self._message_class("response"))
         return ChatStream.from_wire(adapter, response, MessageFramer(self.limits, is_json=False))
 
     def parse_response(self, body: bytes) -> ChatResponse:
         try:
-            as_json = jsontext.dumps(to_json(self.decode(body))).encode()
+            value = _decode(body, self._message_class("response"), self.limits)
         except ValueError as error:
             raise CorruptFrameError(str(error)) from error
-        return super().parse_response(as_json)
-
-    def decode(self, data: bytes) -> Any:
-        """The response message in `data`, or `ValueError`."""
-        message = from_bytes(data, self._message_class("response"))
-        if self.limits.max_json_depth < _PARSER_DEPTH:
-            check_depth(jsontext.dumps(to_json(message)).encode(), self.limits)
-        return message
+        return super().parse_response(jsontext.dumps(value).encode())
 
     def _message_class(self, kind: str) -> Any:
         settings = self.provider.transport_settings
@@ -96,22 +89,34 @@ class GrpcAdapter(SpecRawAdapter):
 class _ProtobufAdapter(TypedEventAdapter):
     """Decodes messages itself, since grpcio would end the whole call at a malformed one."""
 
-    def __init__(self, adapter: SpecAdapter[Any], owner: GrpcAdapter) -> None:
+    def __init__(self, adapter: SpecAdapter[Any], message_class: Any) -> None:
         super().__init__(adapter)
-        self._decode = owner.decode
+        self._message_class = message_class
         self._untagged = None if isinstance(adapter.shape, TaggedShape) else adapter.shape
 
     def classify(self, frame: object) -> WireEvent[Record]:
         assert isinstance(frame, Frame)
         try:
-            message = self._decode(frame.data)
-            if self._untagged:
-                # Writing JSON and decoding it in one step is quicker than converting the objects.
-                as_json = msgspec.json.encode(to_json(message))
-                return classify_chat_completions_frame(Frame(as_json), self._untagged)
+            value = _decode(frame.data, self._message_class, self._adapter.limits)
         except ValueError as error:
             return Corrupt(str(error))
-        return super().classify(message)
+        # As in the classifiers of JSON text: one step, and the slow way for what that refuses.
+        if shape := self._untagged:
+            try:
+                event = msgspec.convert(value, shape.event)
+                if getattr(event, shape.first_marker) is not None:
+                    return Known(event)
+            except REFUSED:
+                pass
+        return super().classify(value)
+
+
+def _decode(data: bytes, message_class: Any, limits: Limits) -> Any:
+    """The JSON value of the message in `data`, or `ValueError`."""
+    value = to_json(from_bytes(data, message_class))
+    if limits.max_json_depth < _PARSER_DEPTH:
+        check_depth(jsontext.dumps(value).encode(), limits)
+    return value
 
 
 @cache

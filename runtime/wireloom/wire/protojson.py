@@ -1,21 +1,25 @@
 """Protobuf messages, to and from the JSON that their service would use over REST."""
 
+import math
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+import msgspec
 from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import DecodeError
 
 # Beyond this, a double no longer says which integer was meant.
 _EXACT = 2**53
-_Reader = Callable[[Any], Any] | None
+_Reader = Callable[[Any], Any]
 # The types of field whose value in Python is their value in JSON.
 _AS_THEY_ARE = {
     getattr(FieldDescriptor, f"TYPE_{name}")
     for name in ("STRING", "BOOL", "INT32", "UINT32", "SINT32", "FIXED32", "SFIXED32")
 }
+# What `_plain_field` said of each field. `functools.cache` would add a fifth to a message's cost.
+_known_fields: dict[Any, tuple[str, _Reader | None, bool]] = {}
 
 
 def from_json(text: str, kind: Any) -> Any:
@@ -39,43 +43,78 @@ def to_json(message: Any) -> Any:
 
     A zero that the wire cannot tell from an absent field is left out, as REST leaves it out.
     """
-    # Most messages hold only plain fields, which are read several times faster than by the library.
-    if (readers := _plain_fields(message.DESCRIPTOR)) is not None:
-        plain = {}
-        for field, value in message.ListFields():
-            if field.number not in readers:
-                break
-            name, read = readers[field.number]
-            plain[name] = read(value) if read else value
+    return _message_reader(message.DESCRIPTOR)(message)
+
+
+def _message_reader(descriptor: Any) -> _Reader:
+    """Protobuf's own types have special forms."""
+    if not _is_well_known(descriptor):
+        return _read_fields
+    return {"Struct": _read_struct, "Value": _read_value}.get(descriptor.name, _read_slowly)
+
+
+def _read_fields(message: Any) -> Any:
+    """Most messages hold only plain fields, which this reads several times faster than protobuf."""
+    plain = {}
+    for field, value in message.ListFields():
+        try:
+            name, read, is_list = _known_fields[field]
+        except KeyError:
+            name, read, is_list = _known_fields[field] = _plain_field(field)
+        if not name:
+            return _read_slowly(message)
+        if is_list:
+            # A slice is a list, which is much quicker to go through than protobuf's container.
+            plain[name] = [*map(read, value[:])] if read else value[:]
         else:
-            return plain
+            plain[name] = read(value) if read else value
+    return plain
+
+
+def _plain_field(field: Any) -> tuple[str, _Reader | None, bool]:
+    """Its JSON name, its values' reader, and whether it is a list. If not plain, it has no name."""
+    name = "" if field.is_extension else field.json_name
+    read: _Reader | None = None
+    if field.type == FieldDescriptor.TYPE_BYTES:
+        read = msgspec.to_builtins
+    elif field.enum_type and not _is_well_known(field.enum_type):
+        names = {value.number: value.name for value in reversed(field.enum_type.values)}
+        read = partial(_enum_name, names)
+    elif field.message_type and not field.message_type.GetOptions().map_entry:
+        read = _message_reader(field.message_type)
+    elif field.type not in _AS_THEY_ARE:
+        name = ""
+    return name, read, isinstance(field.default_value, list)
+
+
+def _read_struct(message: Any) -> dict[str, Any]:
+    """Its keys come in an order that differs from run to run."""
+    fields = message.fields
+    return {key: _read_value(fields[key]) for key in sorted(fields)}
+
+
+def _read_value(message: Any) -> Any:
+    match message.WhichOneof("kind"):
+        case "string_value":
+            return message.string_value
+        case "number_value":
+            if not math.isfinite(number := message.number_value):
+                raise ValueError(f"{number} is not a JSON number")
+            return _tidy_free_form(number)
+        case "struct_value":
+            return _read_struct(message.struct_value)
+        case "list_value":
+            return [*map(_read_value, message.list_value.values[:])]
+        case "bool_value":
+            return message.bool_value
+    return None
+
+
+def _read_slowly(message: Any) -> Any:
     try:
         return _tidy(json_format.MessageToDict(message), message.DESCRIPTOR)
     except json_format.Error as error:
         raise ValueError(str(error)) from error
-
-
-@cache
-def _plain_fields(descriptor: Any) -> dict[int, tuple[str, _Reader]] | None:
-    """By number, each plain field's name and reader. Protobuf's own types have special forms."""
-    if _is_well_known(descriptor):
-        return None
-    readers: dict[int, tuple[str, _Reader]] = {}
-    for field in descriptor.fields:
-        read: _Reader
-        if field.type in _AS_THEY_ARE:
-            read = None
-        elif field.enum_type and not _is_well_known(field.enum_type):
-            read = partial(
-                _enum_name, {value.number: value.name for value in reversed(field.enum_type.values)}
-            )
-        elif field.message_type and not field.message_type.GetOptions().map_entry:
-            read = to_json
-        else:
-            continue
-        is_list = isinstance(field.default_value, list)
-        readers[field.number] = field.json_name, partial(_each, read) if is_list else read
-    return readers
 
 
 def _is_well_known(descriptor: Any) -> bool:
@@ -84,11 +123,6 @@ def _is_well_known(descriptor: Any) -> bool:
 
 def _enum_name(names: dict[int, str], number: int) -> str:
     return names.get(number) or str(number)
-
-
-def _each(read: _Reader, values: Any) -> list[Any]:
-    # A slice is a list, which is much quicker to go through than protobuf's container.
-    return [read(value) for value in values[:]] if read else values[:]
 
 
 def _tidy(value: Any, descriptor: Any) -> Any:

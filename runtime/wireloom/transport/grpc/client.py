@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -96,16 +97,23 @@ class _Messages(HttpResponse):
                 yield message
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        # An alarm costs a fraction of what `asyncio.timeout` does for each message.
+        loop = asyncio.get_running_loop()
+        alarm = Alarm(self._seconds, partial(loop.call_soon_threadsafe, self.call.cancel))
         with self._errors():
             while True:
                 try:
-                    async with asyncio.timeout(self._seconds):
+                    with alarm:
                         message = await self.call.read()
                 except asyncio.CancelledError:
                     if (task := asyncio.current_task()) and task.cancelling():
                         raise
-                    # Nobody cancelled the caller: this is how grpcio reports a closed channel.
-                    raise TransportError(f"the call to {self._lease.origin} was cut off") from None
+                    if not alarm.fired:
+                        # Nobody cancelled the caller: this is how grpcio reports a closed channel.
+                        origin = self._lease.origin
+                        raise TransportError(f"the call to {origin} was cut off") from None
+                if alarm.fired:
+                    raise TimeoutError
                 if self._ends_with(message):
                     return
                 yield message
