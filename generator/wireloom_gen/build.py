@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from wireloom import Provider
 
-from .cache import Cache, code_version
+from .cache import Cache
 from .check.module import check_module
 from .check.operations import check_operations, included_operations
 from .check.serve import check_serve
@@ -84,6 +84,7 @@ class _Done:
 
     compiled: dict[object, Compiled] = field(default_factory=dict)
     files: dict[str, dict[str, str]] = field(default_factory=dict)
+    shared: dict[Shared, str] = field(default_factory=dict)
     # Each spec, traced or not.
     loaded: dict[tuple[Compiled, bool], Loaded] = field(default_factory=dict)
     reached: list[Mark] = field(default_factory=list)
@@ -279,10 +280,9 @@ def find(target: str) -> tuple[Library, str]:
 def _files_with_ancestors(library: Library, name: str) -> dict[str, str]:
     def own_files() -> dict[str, Any]:
         compiled = compile_spec(library, name)
-        placed = compiled.placed
-        sources = {each.file: render_shared(each) for each in placed.module.shared}
-        sources |= {each.file: render(each).source for each in compiled.own_modules()}
-        files = {f"{file}.py": _formatted(library, source) for file, source in sources.items()}
+        shared, modules = compiled.placed.module.shared, compiled.own_modules()
+        files = {f"{each.file}.py": _shared_file(library, each) for each in shared}
+        files |= {f"{each.file}.py": _formatted(library, render(each).source) for each in modules}
         return {"files": files, "parent": next(iter(compiled.spec.ancestors), None)}
 
     done = _done.setdefault(library, _Done()).files
@@ -293,10 +293,16 @@ def _files_with_ancestors(library: Library, name: str) -> dict[str, str]:
     return done[name]
 
 
+def _shared_file(library: Library, shared: Shared) -> str:
+    done = _done[library].shared
+    if shared not in done:
+        done[shared] = _formatted(library, render_shared(shared))
+    return done[shared]
+
+
 def _formatted(library: Library, source: str) -> str:
     """Most changes to the generator leave most modules as they were, and black is slow."""
-    key = ["formatted", code_version("python/render.py"), source]
-    return library.cache.remember(key, lambda: formatted(source))
+    return library.cache.remember(source, partial(formatted, source), code="python/render.py")
 
 
 def _imported(done: _Done, compiled: Compiled, is_traced: bool) -> Loaded:

@@ -44,29 +44,32 @@ class Cache:
         folder = os.environ.get(FOLDER_VARIABLE, platformdirs.user_cache_dir("wireloom"))
         return cls(Path(folder) if folder else None)
 
-    def remember(self, key: object, compute: Callable[[], T]) -> T:
-        """What `compute` gives, which must be JSON. `key` holds all that it depends on."""
-        if (value := self.get(key)) is None:
-            self.put(key, value := compute())
+    def remember(self, key: object, compute: Callable[[], T], code: str | None = None) -> T:
+        """What `compute` gives, which must be JSON. `key` holds all that it depends on, but code.
+
+        `code` is the one file of the generator that it runs, if it needs no other.
+        """
+        if (value := self.get(key, code)) is None:
+            self.put(key, value := compute(), code)
         result: T = value
         return result
 
-    def get(self, key: object) -> Any:
+    def get(self, key: object, code: str | None = None) -> Any:
         if self._folder:
-            name = digest(key)
+            name = digest([_code_version(code), key])
             with suppress(OSError, ValueError):
                 checksum, _, text = (self._folder / name).read_text("ascii").partition("\n")
                 if checksum == digest([name, text]):
                     return json.loads(text)
         return None
 
-    def put(self, key: object, value: object) -> None:
+    def put(self, key: object, value: object, code: str | None = None) -> None:
         if not self._folder:
             return
-        name, text = digest(key), json.dumps(value)
+        name, text = digest([_code_version(code), key]), json.dumps(value)
         with suppress(OSError):
             # Code that was edited during this run may not be the code that ran.
-            if any(path.stat().st_mtime > STARTED for path in _sources()):
+            if any(os.stat(path).st_mtime > STARTED for path in _sources(code)):
                 return
             self._prune(self._folder)
             descriptor, staged = mkstemp(dir=self._folder)
@@ -92,12 +95,9 @@ def digest(value: object) -> str:
 
 
 @cache
-def code_version(*files: str) -> str:
-    """A digest of these files of the generator, or else of the whole generator and runtime.
-
-    It covers Python's version, and those of the libraries that shape the output.
-    """
-    paths = [_GENERATOR / file for file in files] or _sources()
+def _code_version(code: str | None) -> str:
+    """It covers Python's version too, and those of the libraries that shape the output."""
+    paths = map(Path, _sources(code))
     return digest([_versions(), [(path.name, digest(path.read_bytes())) for path in paths]])
 
 
@@ -107,10 +107,13 @@ def _versions() -> list[str]:
 
 
 @cache
-def _sources() -> list[Path]:
+def _sources(code: str | None) -> list[str]:
+    """This file of the generator, or else the whole generator and runtime."""
+    if code:
+        return [os.path.join(_GENERATOR, code)]
     folders = (_GENERATOR, Path(wireloom.__file__).parent)
     return [
-        Path(parent, name)
+        os.path.join(parent, name)
         for folder in folders
         for parent, _, names in sorted(os.walk(folder))
         for name in sorted(names)

@@ -75,7 +75,9 @@ def render_shared(shared: Shared) -> str:
 def formatted(source: str) -> str:
     import black  # slow to import, and a module that is only run needs no formatting
 
-    return black.format_str(source, mode=black.Mode(line_length=_LINE_LENGTH))
+    # `format_str` formats its own result again, which takes as long and changes no shipped module.
+    format_once = getattr(black, "_format_str_once", black.format_str)
+    return format_once(source, mode=black.Mode(line_length=_LINE_LENGTH))
 
 
 class _Printer:

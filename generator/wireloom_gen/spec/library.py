@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ..cache import NO_CACHE, Cache, code_version, digest
+from ..cache import NO_CACHE, Cache, digest
 from ..problems import Position, Problems
 from . import editions
 from .forms import Anything, Key, Section, conform
@@ -154,10 +154,10 @@ class Library:
         return found
 
     def fingerprint(self, name: str) -> str:
-        """A digest of all that compiling `name` reads: its files, its ancestors' and the code."""
+        """A digest of all that compiling `name` reads: its files and its ancestors'."""
         if name not in self._fingerprints:
             self._fingerprints[name] = ""  # ends a cycle of `extends`, which compiling reports
-            inputs: list[object] = [code_version(), name, self.is_borrowed(name)]
+            inputs: list[object] = [name, self.is_borrowed(name)]
             if document := self.document(name):
                 spec = Path(document.position.file)
                 shared = (*self.shared_files(document), *self.families(document).values())
