@@ -21,7 +21,7 @@ from .problems import Position, Problem, Problems, SpecError
 from .python.inherit import Placed, place
 from .python.page import TRACE_FUNCTION
 from .python.render import HEADER, formatted, render, render_shared
-from .spec import editions
+from .spec.edition_choice import advice, in_its_edition
 from .spec.library import Library, is_spec_path
 from .spec.nodes import Node
 from .spec.resolve import Spec, parent_of, resolve
@@ -56,7 +56,7 @@ class Compiled:
     sides: Mapping[str, Placed]
     doubts: list[Problem]
     # Why it was built on edition 1 of its ancestors, if it did not ask for that.
-    misfits: tuple[Problem, ...] = ()
+    misfits: list[Problem] = field(default_factory=list)
 
     def own_modules(self) -> list[Placed]:
         inherited = self.base.side_modules() if self.base else ()
@@ -101,68 +101,20 @@ def compile_spec(library: Library, name: str, quirks: Mapping[str, bool] | None 
     done = _done.setdefault(library, _Done()).compiled
     key = name, frozenset((quirks or {}).items())
     if key not in done:
-        if not quirks and library.may_extend_edition_1(name):
-            done[key] = _compile_in_its_edition(library, name)
+        if quirks:
+            done[key] = _compile(library, name, quirks)
         else:
-            done[key] = _compile(library, name, quirks or {})
+            compiled, misfits = in_its_edition(library, name, partial(_compile, library, quirks={}))
+            done[key] = replace(compiled, misfits=misfits)
     return done[key]
 
 
 def edition_note(library: Library, name: str) -> list[str]:
     """Lines that say why a valid spec was built on edition 1, if it did not ask for that."""
-
-    def lines() -> list[str]:
-        misfits = compile_spec(library, name).misfits
-        advice = (
-            f"{name} extends its parent as it was in 0.1.0, without later fixes. Add `edition: 1`"
-            " to keep that, or `edition: 2` for today's parent, after looking at these places:"
-        )
-        return [advice, *(f"  {p.position}: {p.found}" for p in misfits)] if misfits else []
-
     if not library.may_extend_edition_1(name):
         return []
-    return library.cache.remember(["edition", library.fingerprint(name)], lines)
-
-
-def _compile_in_its_edition(library: Library, name: str) -> Compiled:
-    document = library.document(name)
-    assert document is not None
-    misfits: list[Problem] = []
-    if "edition" not in document:
-        try:
-            compiled = _compile(library, name, {})
-        except SpecError as error:
-            misfits = error.problems
-            if not _compiles(library, name + editions.SUFFIX):
-                raise
-        else:
-            misfits = _clashes(library, compiled)
-            if not (misfits and _compiles(library, name + editions.SUFFIX)):
-                return compiled
-    library.extend_edition_1(name)
-    return replace(_compile(library, name, {}), misfits=tuple(misfits))
-
-
-def _clashes(library: Library, compiled: Compiled) -> list[Problem]:
-    changes, parent = editions.changes_that_run(compiled.spec.own), compiled.base
-    if not (changes and parent):
-        return []
-    before = resolve(library, parent.spec.name + editions.SUFFIX, Problems(library.problems))
-    if before is None:
-        return []
-    return [
-        clash
-        for key, change in changes
-        for clash in editions.clashes(key, change, before.tree[key], parent.spec.tree[key])
-    ]
-
-
-def _compiles(library: Library, name: str) -> bool:
-    try:
-        compile_spec(library, name)
-    except SpecError:
-        return False
-    return True
+    key = ["edition", library.fingerprint(name)]
+    return library.cache.remember(key, lambda: advice(name, compile_spec(library, name).misfits))
 
 
 def _compile(library: Library, name: str, quirks: Mapping[str, bool]) -> Compiled:
