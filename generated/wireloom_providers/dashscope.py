@@ -112,9 +112,6 @@ class Encoder(openai_compatible.Encoder):
     def document_part(self, part: kit.DocumentView) -> Any:
         return None
 
-    def document_part__file__filename(self, part: kit.DocumentView) -> Any:
-        return None
-
 
 _PARENT = kit.inherit(openai_compatible.PROVIDER)
 PROVIDER = kit.extend(

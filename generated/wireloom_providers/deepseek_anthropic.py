@@ -58,13 +58,7 @@ class Encoder(anthropic_compatible.Encoder):
     def image_part(self, part: kit.ImageView) -> Any:
         return None
 
-    def image_part__source(self, part: kit.ImageView) -> Any:
-        return None
-
     def document_part(self, part: kit.DocumentView) -> Any:
-        return None
-
-    def document_part__source(self, part: kit.DocumentView) -> Any:
         return None
 
 

@@ -55,13 +55,7 @@ class Encoder(openai_compatible.Encoder):
     def body__response_format(self, request: kit.RequestView) -> Any:
         return None
 
-    def body__response_format__json_schema(self, request: kit.RequestView) -> Any:
-        return None
-
     def document_part(self, part: kit.DocumentView) -> Any:
-        return None
-
-    def document_part__file__filename(self, part: kit.DocumentView) -> Any:
         return None
 
 

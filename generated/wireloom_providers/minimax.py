@@ -36,9 +36,6 @@ class Encoder(anthropic_compatible.Encoder):
     def document_part(self, part: kit.DocumentView) -> Any:
         return None
 
-    def document_part__source(self, part: kit.DocumentView) -> Any:
-        return None
-
 
 _PARENT = kit.inherit(anthropic_compatible.PROVIDER)
 PROVIDER = kit.extend(

@@ -377,9 +377,6 @@ class Encoder(openai_responses.Encoder):
     def body__text(self, request: kit.RequestView) -> Any:
         return None
 
-    def body__text__format(self, request: kit.RequestView) -> Any:
-        return None
-
 
 _PARENT = kit.inherit(openai_responses.PROVIDER)
 PROVIDER = kit.extend(

@@ -177,3 +177,24 @@ def test_a_child_can_switch_off_a_quirk_that_adds_a_variant(tmp_path):
     pieces = [{"type": "output_text", "text": "No"}, {"type": "text", "text": "Yes"}]
     body = {"choices": [{"message": {"content": pieces}, "finish_reason": "stop"}]}
     assert wireloom.parse(provider, json.dumps(body).encode()).text == "Yes"
+
+
+def test_a_removed_template_is_cancelled_without_its_pieces(tmp_path):
+    kid = "name: kid\nextends: openai_compatible\nrequest: {parts: {document: null}}\n"
+    encoder = install(tmp_path, generate(tmp_path / "specs", kid=kid), "kid").PROVIDER.encoder
+    assert any(name.startswith("document_part__") for name in dir(encoder))
+    assert [name for name in vars(encoder) if name.startswith("document")] == ["document_part"]
+
+
+def test_a_removed_piece_is_cancelled_if_a_grandparent_calls_it(tmp_path):
+    choice = "{y: {$match: text, Bye: 1}}"
+    user = "request:\n  body: {{turns: $messages}}\n  messages: {{user: {}}}\n".format
+    files = generate(
+        tmp_path / "specs",
+        tiny=TINY + user(f"{{words: $text, x: {choice}}}"),
+        kid="name: kid\nextends: tiny\n"
+        + user(f"{{x: {{$replace: true, $first: [{choice}, 0]}}}}"),
+        grandkid="name: grandkid\nextends: kid\n" + user("{x: null}"),
+    )
+    provider = install(tmp_path, files, "grandkid").PROVIDER
+    assert body_or_refusal(provider, {}) == {"turns": [{"words": "Hi"}]}

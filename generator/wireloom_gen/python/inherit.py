@@ -10,7 +10,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from ..ir.data import Reference
-from ..ir.expressions import Entry, Expression, Inherited, constant
+from ..ir.expressions import CallPiece, Entry, Expression, Inherited, constant
 from ..ir.module import Component, Handler, Method, Module, Setting, Template
 from ..ir.steps import RunInherited
 from ..ir.tree import Origin, Tree, find, rewrite
@@ -161,7 +161,7 @@ def _place_component(placed: Placed, component: Component) -> Component:
             if setting != before.get(setting.name)
         ],
         [handler for handler in component.handlers if not old or handler not in old.handlers],
-        list(_own_methods(methods, inherited)),
+        list(_own_methods(methods, inherited, _older_methods(parent, component.name))),
     )
     is_same = old and old.classifier == component.classifier
     if parent and is_same and not (own.settings or own.handlers or own.methods):
@@ -178,7 +178,7 @@ def _resets(removed: set[str]) -> list[Setting]:
 
 
 def _own_methods(
-    methods: Mapping[str, Method], inherited: Mapping[str, Method]
+    methods: Mapping[str, Method], inherited: Mapping[str, Method], older: Iterator[Method]
 ) -> Iterator[Method]:
     for name, method in methods.items():
         if method != inherited.get(name):
@@ -190,10 +190,26 @@ def _own_methods(
             )
             if not adds_nothing:
                 yield own
-    if removed := [old for name, old in inherited.items() if name not in methods]:
+    if removed := tuple(old for name, old in inherited.items() if name not in methods):
         origins = find(Origin, tuple(methods.values()))
         notes = tuple(note for origin in origins for note in origin.notes)
-        yield from filter(None, (cancellation(old, notes) for old in removed))
+        # Through `super()`, an older ancestor's method may call a piece that the parent's does not.
+        uncalled = _pieces_called_by(removed)
+        kept = (method for method in older if uncalled and method.name in methods)
+        uncalled = uncalled - _pieces_called_by(tuple(kept))
+        called = (old for old in removed if old.name not in uncalled)
+        yield from filter(None, (cancellation(old, notes) for old in called))
+
+
+def _pieces_called_by(methods: tuple[Method, ...]) -> set[str]:
+    return {piece.name for piece in find(CallPiece, methods)}
+
+
+def _older_methods(parent: Placed | None, component: str) -> Iterator[Method]:
+    """The component's methods in the ancestors of `parent`."""
+    for ancestor in parent.lineage()[:-1] if parent else ():
+        for each in ancestor.module.components:
+            yield from each.methods if each.name == component else ()
 
 
 def _located(tree: T, files: Mapping[str, str]) -> T:
