@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import importlib
 import inspect
 import json
 import shutil
@@ -13,7 +14,7 @@ import pytest
 
 import wireloom
 from support.specs import TINY, TINY_STREAM, generate, install
-from wireloom_gen import build
+from wireloom_gen import build, package
 from wireloom_gen.problems import SpecError
 from wireloom_gen.spec.library import SHIPPED, Library
 
@@ -189,3 +190,17 @@ def test_an_unlisted_variant_is_reported_and_its_neighbours_are_kept():
     events = list(stream := wireloom.replay("openai_compatible", f"data: {chunk}\n\n".encode()))
     assert events[0] == wireloom.UnknownEvent("hologram", b'{"type":"hologram","n":1}')
     assert stream.response.text == "hi"
+
+
+def test_a_package_that_is_imported_again_serves_by_its_new_spec(tmp_path, monkeypatch):
+    spec = (Path(__file__).with_name("features") / "served.yaml").read_text()
+    monkeypatch.syspath_prepend(tmp_path)
+    for field in "turns", "exchanges":
+        files = generate(tmp_path / "specs", served=spec.replace("turns", field))
+        package.write(files, tmp_path / "imported_again")
+        importlib.invalidate_caches()
+        provider = importlib.import_module("imported_again.served").PROVIDER
+        body = json.dumps({field: [{"kind": "say", "words": "Hi"}]}).encode()
+        assert wireloom.read_request(provider, body).request.messages[0].text == "Hi"
+        for name in [name for name in sys.modules if name.startswith("imported_again")]:
+            del sys.modules[name]

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import msgspec
@@ -114,7 +112,9 @@ class Provider(msgspec.Struct, frozen=True, kw_only=True):
         """What `serving` or `operations` defines. A program that only chats imports neither."""
         if sibling is None or self.module is None:
             return None
-        return getattr(_sibling_of(self.module, sibling), name)
+        module = f"{self.module.rpartition('.')[0]}.{sibling}"
+        # An import is slow even when the module is loaded.
+        return getattr(sys.modules.get(module), name, None) or getattr(import_module(module), name)
 
     def modes(self) -> frozenset[CallMode]:
         return _BOTH_MODES if self.body else frozenset({CallMode.STREAM})
@@ -167,11 +167,6 @@ class Provider(msgspec.Struct, frozen=True, kw_only=True):
         if options is None:
             options = self.resolve_options({}, {})
         return self.encoder(self.name, self.service or self.name, options, profile, drops)
-
-
-@lru_cache(maxsize=256)  # an import is slow even when the module is loaded
-def _sibling_of(module: str, name: str) -> ModuleType:
-    return import_module(f"{module.rpartition('.')[0]}.{name}")
 
 
 def _from_module(module: str, changes: Mapping[str, Any]) -> Provider:
