@@ -148,6 +148,9 @@ def test_depth_is_limited_to_the_level_whatever_the_recursion_limit():
             with pytest.raises(LimitError):
                 load_history(saved, limits=Limits(max_json_depth=deepest - 11))
             with pytest.raises(LimitError):
+                dump_history(nested_call(100), limits=Limits(max_json_depth=deepest - 11))
+            assert dump_history(nested_call(100), limits=Limits(max_json_depth=deepest - 10))
+            with pytest.raises(LimitError):
                 load_history(saved.replace('{"a":', '{"a":' + "[" * 1_000_000, 1))
     finally:
         sys.setrecursionlimit(usual)
@@ -158,6 +161,11 @@ def test_what_json_would_lose_is_refused():
         dump_history([Message.assistant(ToolCall("a", "f", {"x": float("nan")}))])
     with pytest.raises(TypeError, match="not dict"):
         dump_history([{"role": "user"}])
+
+
+def test_a_key_that_json_writes_as_text_is_saved():
+    saved = dump_history([Message.assistant(ToolCall("a", "f", {1: (2, 3)}))])
+    assert load_history(saved)[0].parts[0].arguments == {"1": [2, 3]}
 
 
 def test_loosely_typed_values_are_made_exact_and_survive():

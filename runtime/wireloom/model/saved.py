@@ -54,7 +54,8 @@ def dump_history(messages: Iterable[Message], *, limits: Limits = DEFAULT_LIMITS
         raise _too_deep(limits) from None
     except (TypeError, ValueError) as error:
         raise HistoryError(f"the history holds a value that JSON cannot: {error}") from None
-    load_history(text, limits=limits)  # what could not be loaded later is refused now
+    if not _is_sound(document, limits):
+        load_history(text, limits=limits)  # what could not be loaded later is refused now
     pieces = zip(text.split(mark), [*files, ""], strict=True)
     return "".join([piece for pair in pieces for piece in pair])
 
@@ -102,6 +103,15 @@ def _read_current(text: str, deepest: int) -> _Saved | None:
             if is_current and not jsontext.nests_past(_as_plain(saved), deepest):
                 return saved
     return None
+
+
+def _is_sound(document: Any, limits: Limits) -> bool:
+    """Whether it passes the checks of loading as it is, which spares reading its JSON back."""
+    try:
+        msgspec.convert(document, _Saved)
+    except (msgspec.ValidationError, UnicodeError):
+        return False
+    return not jsontext.nests_past(document, limits.max_json_depth + _ENVELOPE_DEPTH)
 
 
 def _as_plain(saved: _Saved) -> Any:
