@@ -115,6 +115,15 @@ def test_anything_but_one_vector_for_each_text_is_an_error(data):
             llm.embed(["a", "b"])
 
 
+def test_vectors_that_a_spec_reads_as_any_json_are_still_checked():
+    replies = [Reply.json({"embeddings": {"float": [[1, 0.5], [n]]}}) for n in (2, "2", True)]
+    with Server(*replies) as server, connect(server, "bedrock/cohere.embed-english-v3") as llm:
+        assert repr(llm.embed(["a", "b"]).vectors) == "[[1.0, 0.5], [2.0]]"
+        for _ in replies[1:]:
+            with pytest.raises(wireloom.CorruptFrameError, match="wrong shape"):
+                llm.embed(["a", "b"])
+
+
 def test_only_the_batch_that_failed_is_sent_again(way):
     busy = Reply.json({"error": {"message": "slow down"}}, 429)
     with Server(openai_vectors, busy, openai_vectors) as server:

@@ -11,6 +11,7 @@ from ..model import jsontext
 from ..model.errors import CorruptFrameError, UnsupportedError
 from ..model.limits import Limits
 from ..model.request import CallMode, ChatRequest
+from ..model.results import Embeddings
 from ..provider.operations import Operation, Operations
 from ..provider.registry import get_provider
 from ..transport.base import RawRequest
@@ -55,15 +56,29 @@ def plan(
             request = with_added_headers(request, encoder) if encoder else request
             result, page = yield request, partial(_read, endpoint, limits, operation)
             _add(whole, result)
+            result.clear()  # so that only `whole` keeps its vectors alive
             if page is None or page == "":
                 break
             if page in pages or len(pages) == MAX_PAGES:
                 raise CorruptFrameError(f"the pages of {name} do not come to an end")
             pages.append(page)
     try:
-        return msgspec.convert(whole, result_type)
+        converted: ResultT = _convert(whole, result_type)
     except msgspec.ValidationError as error:
         raise CorruptFrameError(f"the answer to {name} has the wrong shape: {error}") from None
+    return converted
+
+
+def _convert(whole: dict[str, Any], result_type: Any) -> Any:
+    vectors = whole.get("vectors")
+    if result_type is not Embeddings or not isinstance(vectors, list):
+        return msgspec.convert(whole, result_type)
+    # Checking makes a copy. One that replaces its vector at once gives the garbage collector no
+    # cause to run, which would visit every number.
+    for place, vector in enumerate(vectors):
+        vectors[place] = msgspec.convert(vector, list[float])
+    rest = msgspec.convert({**whole, "vectors": []}, Embeddings)
+    return msgspec.structs.replace(rest, vectors=vectors)
 
 
 def _find(endpoint: Endpoint, name: str) -> tuple[type[Operation], str]:
