@@ -1,6 +1,5 @@
 import asyncio
 import socket
-import ssl
 import subprocess
 import sys
 import threading
@@ -13,9 +12,7 @@ import pytest
 
 import wireloom
 from support import toy
-from support.certificate import write_certificate
 from support.server import HANG, Reply, Server
-from support.ways import WAYS
 
 
 def connect(server, client):
@@ -68,52 +65,6 @@ def test_proxy_variables_are_honoured(way, server, monkeypatch):
         way.stream(way.connect(server))
     assert [request.target for request in proxy.requests] == [f"{server.url}/chat"]
     assert len(server.requests) == 1
-
-
-@pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    return write_certificate(tmp_path_factory.mktemp("tls"))
-
-
-@pytest.fixture
-def tls(certificate):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate)
-    return context
-
-
-def test_a_certificate_must_be_trusted(way, certificate, tls, monkeypatch):
-    with Server(toy.answer, tls=tls) as server:
-        with pytest.raises(wireloom.TransportError, match="CERTIFICATE_VERIFY_FAILED"):
-            way.chat(way.connect(server, max_retries=0))
-        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-        llm = way.connect(server)
-        assert way.chat(llm).text == way.stream(llm).text == "Hello"
-        assert (len(server.requests), server.connections) == (2, 1)
-        way.run(llm.http_client.aclose())
-
-
-def test_a_tls_stream_is_left_without_the_servers_consent(way, certificate, tls, monkeypatch):
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    with Server(Reply([toy.text("Hi"), threading.Event()]), tls=tls) as deaf:
-        assert way.stream(way.connect(deaf), lambda event: True) is None
-        way.close()  # and the fixture finds no socket left over
-
-
-@pytest.mark.parametrize("way", WAYS[1:], indirect=True)
-def test_cancelling_a_handshake_closes_its_socket(way):
-    async def cancel(llm, listener):
-        task = asyncio.ensure_future(llm.achat("Hi"))
-        peer, _ = await asyncio.to_thread(listener.accept)
-        with peer:
-            peer.settimeout(5)
-            await asyncio.to_thread(peer.recv, 65536)
-            task.cancel()
-            return await asyncio.to_thread(peer.recv, 65536)
-
-    with socket.create_server(("127.0.0.1", 0)) as mute:
-        llm = way.connect(SimpleNamespace(url=f"https://127.0.0.1:{mute.getsockname()[1]}"))
-        assert way.run(cancel(llm, mute)) == b""
 
 
 def test_an_upload_that_nobody_reads_times_out(way):

@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import ExitStack
 
+import pytest
+
 import wireloom
 from support import toy
 
@@ -15,8 +17,9 @@ class Way(ExitStack):
 
     def __init__(self, name):
         super().__init__()
-        self.name = name
-        self.run = self.enter_context(asyncio.Runner()).run
+        self.name = name.removesuffix("-uvloop")
+        new_loop = None if name == self.name else pytest.importorskip("uvloop").new_event_loop
+        self.run = self.enter_context(asyncio.Runner(loop_factory=new_loop)).run
 
     def connect(self, server, provider=toy, **settings):
         if self.name == "aiohttp":

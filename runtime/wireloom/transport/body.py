@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from ..model.errors import CorruptFrameError, LlmError, TransportError, printable
 from ..model.limits import Limits
 from ..provider.error_rules import ErrorRules
-from .base import HttpResponse
+from .base import BufferedResponse, HttpResponse
 from .cancellation import Cancellation
 
 _INFLATE_STEP = 64 * 1024
@@ -91,6 +91,8 @@ class Body(HttpResponse):
         return bytes(data)
 
     async def aread(self) -> bytes:
+        if type(self._response) is BufferedResponse:
+            return self.read()
         data = bytearray()
         try:
             async for chunk in self:

@@ -7,6 +7,7 @@ import os
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from urllib.parse import quote, unquote, unquote_plus
 
 from ..model.errors import ConfigError
@@ -29,13 +30,18 @@ _LABEL = r"""(?i:(?:bearer|key|token|password|secret|provided)["':= ]{1,4}|//[^\
 def check_headers(headers: Mapping[str, str]) -> None:
     """The error shows neither a bad name nor a value, since either may hold a key."""
     for name, value in headers.items():
-        if not isinstance(name, str) or not name or name.strip(_NAME_CHARACTERS):
-            raise ConfigError("a header's name may hold only letters, digits and hyphens")
+        _check_header_name(name)
         is_ascii = isinstance(value, str) and value.isascii()
         if not (is_ascii and value.strip() == value and value.replace("\t", " ").isprintable()):
             raise ConfigError(f"the header {name} must be one line of printable ASCII text")
-        if name.lower() in _SET_BY_THE_CLIENT:
-            raise ConfigError(f"the header {name} cannot be set")
+
+
+@lru_cache(maxsize=256)
+def _check_header_name(name: object) -> None:
+    if not isinstance(name, str) or not name or name.strip(_NAME_CHARACTERS):
+        raise ConfigError("a header's name may hold only letters, digits and hyphens")
+    if name.lower() in _SET_BY_THE_CLIENT:
+        raise ConfigError(f"the header {name} cannot be set")
 
 
 def clean_key(key: object) -> str:

@@ -13,8 +13,17 @@ from aiohttp.client_proto import ResponseHandler
 from yarl import URL
 
 from .. import base
-from ..base import DRAIN_SECONDS, KEEPALIVE_SECONDS, HttpResponse, RawRequest, Timeout, origin_of
+from ..base import (
+    DRAIN_SECONDS,
+    KEEPALIVE_SECONDS,
+    BufferedResponse,
+    HttpResponse,
+    RawRequest,
+    Timeout,
+    origin_of,
+)
 from ..environment import proxy_for, tls_context
+from .aiohttp_connector import Connector
 
 _WATCH_SECONDS = 1.0
 # asyncio buffers 64 kB before it makes a writer wait, so a body of this size cannot stall.
@@ -26,7 +35,7 @@ class Session:
     def __init__(self) -> None:
         # Not `trust_env`, which would also add credentials from ~/.netrc.
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEEPALIVE_SECONDS),
+            connector=Connector(limit=0, keepalive_timeout=KEEPALIVE_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
         )
@@ -35,7 +44,7 @@ class Session:
 
     async def send(self, request: RawRequest, timeout: Timeout) -> HttpResponse:
         if len(request.body) <= _WRITTEN_AT_ONCE:
-            return _Response(await self._request(request, request.body, timeout), timeout.read)
+            return _wrap(await self._request(request, request.body, timeout), timeout)
         seconds = timeout.read and timeout.read + (timeout.connect or 0)
 
         def restart_clock() -> None:
@@ -45,7 +54,7 @@ class Session:
         # aiohttp's own clock starts only once the body is written, which may never happen.
         async with asyncio.timeout(seconds) as clock:
             response = await self._request(request, _Upload(request.body, restart_clock), timeout)
-        return _Response(response, timeout.read)
+        return _wrap(response, timeout)
 
     def _request(
         self, request: RawRequest, body: object, timeout: Timeout
@@ -91,9 +100,22 @@ class _Upload(aiohttp.Payload):
             raise
 
 
+def _wrap(response: aiohttp.ClientResponse, timeout: Timeout) -> HttpResponse:
+    headers = {name.lower(): value for name, value in response.headers.items()}
+    content = response.content
+    if response.connection is None and content.is_eof() and not content.exception():
+        # A short body comes with its headers, and aiohttp has taken the connection back already.
+        return BufferedResponse(response.status, headers, content.read_nowait())
+    return _Response(response, headers, timeout.read)
+
+
 class _Response(HttpResponse):
-    def __init__(self, response: aiohttp.ClientResponse, longest_silence: float | None) -> None:
-        headers = {name.lower(): value for name, value in response.headers.items()}
+    def __init__(
+        self,
+        response: aiohttp.ClientResponse,
+        headers: dict[str, str],
+        longest_silence: float | None,
+    ) -> None:
         super().__init__(response.status, headers)
         self._response = response
         self._longest_silence = longest_silence or float("inf")

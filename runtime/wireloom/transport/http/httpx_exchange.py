@@ -1,7 +1,7 @@
 """One request and its response, on a pooled httpx transport or on the caller's own client."""
 
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from itertools import chain
@@ -12,7 +12,6 @@ import httpx
 from ..alarm import Alarm
 from ..base import (
     DRAIN_SECONDS,
-    KEEPALIVE_SECONDS,
     UPLOAD_PIECE_BYTES,
     BufferedResponse,
     HttpResponse,
@@ -22,75 +21,61 @@ from ..base import (
     upload_pieces,
 )
 from ..cancellation import on_cancel, shut_down
-from ..environment import proxy_for, tls_context
 from ..pool import Lease
+from .httpx_connection import AsyncConnection, HandshakeGuard, SyncConnection
 
-_ONE_CONNECTION = httpx.Limits(max_connections=1, keepalive_expiry=KEEPALIVE_SECONDS)
 _parse_url = lru_cache(maxsize=256)(httpx.URL)
 
 
 def send(via: Any, request: RawRequest, timeout: Timeout) -> HttpResponse:
     """`via` is a `Lease`, or a client of httpx or httpx2."""
     if not isinstance(via, Lease):
-        built = _build(via.build_request, request.url, request, timeout)
+        built = _build(via.build_request, request, timeout)
         response = via.send(built, stream=True, follow_redirects=False)
         return _wrap(_SyncResponse, built, timeout, response)
     with via:
-        connection = via.connection or via.hold(_connection(_SyncConnection, via.origin))
-        on_cancel(connection.shut_down)
-        built = _build(httpx.Request, _parse_url(request.url), request, timeout)
-        built.extensions["trace"] = connection.trace
+        connection = via.connection or via.hold(SyncConnection(via.origin))
+        built = _build(_new_request, request, timeout)
         return _wrap(_SyncResponse, built, timeout, connection.handle_request(built), via)
 
 
 async def asend(via: Any, request: RawRequest, timeout: Timeout) -> HttpResponse:
-    trace = {"trace": _HandshakeGuard().trace} if request.url.startswith("https:") else {}
     if not isinstance(via, Lease):
-        built = _build(via.build_request, request.url, request, timeout, **trace)
+        trace = {"trace": HandshakeGuard().trace} if request.url.startswith("https:") else {}
+        built = _build(via.build_request, request, timeout, **trace)
         response = await via.send(built, stream=True, follow_redirects=False)
         return _wrap(_AsyncResponse, built, timeout, response)
     async with via:
-        connection = via.connection or via.hold(_connection(httpx.AsyncHTTPTransport, via.origin))
-        built = _build(httpx.Request, _parse_url(request.url), request, timeout, **trace)
+        connection = via.connection or via.hold(AsyncConnection(via.origin))
+        built = _build(_new_request, request, timeout)
         response = await connection.handle_async_request(built)
         return _wrap(_AsyncResponse, built, timeout, response, via)
 
 
-def _connection(kind: Callable[..., Any], origin: str) -> Any:
-    return kind(verify=tls_context(origin), proxy=proxy_for(origin), limits=_ONE_CONNECTION)
-
-
-class _SyncConnection(httpx.HTTPTransport):
-    """Remembers its socket, so that another thread can stop a call that has no response yet."""
-
-    shut_down: Callable[[], None] | None = None
-
-    def trace(self, event: str, info: dict[str, Any]) -> None:
-        if event.endswith((".connect_tcp.complete", ".start_tls.complete")):
-            self.shut_down = partial(shut_down, info["return_value"].get_extra_info("socket"))
-            on_cancel(self.shut_down)
-
-
-class _HandshakeGuard:
-    """Closes the socket of a cancelled TLS handshake, which httpcore leaves open."""
-
-    _network: Any = None
-
-    async def trace(self, event: str, info: dict[str, Any]) -> None:
-        if event.endswith(".connect_tcp.complete"):
-            self._network = info["return_value"]
-        elif event.endswith(".start_tls.failed") and self._network is not None:
-            await self._network.aclose()
-
-
-def _build(new: Any, url: object, request: RawRequest, timeout: Timeout, **extensions: Any) -> Any:
+def _build(new: Any, request: RawRequest, timeout: Timeout, **extensions: Any) -> Any:
     silence, body = timeout.read, request.body
     seconds = {"connect": timeout.connect, "write": silence, "pool": silence}
     extensions["timeout"] = {**seconds, "read": first_read_timeout(request, timeout)}
-    built = new(request.method, url, headers=request.headers, content=body, extensions=extensions)
+    built = new(
+        request.method, request.url, headers=request.headers, content=body, extensions=extensions
+    )
     if len(body) > UPLOAD_PIECE_BYTES:
         built.stream = _piecewise(built.stream.__class__)(body)
     return built
+
+
+def _new_request(
+    method: str, url: str, headers: Mapping[str, str], content: bytes, extensions: dict[str, Any]
+) -> httpx.Request:
+    """`httpx.Request`, which is several times quicker when it has no headers to add."""
+    address = _parse_url(url)
+    complete = {"host": address.netloc.decode()}
+    for name, value in headers.items():
+        complete[name.lower()] = value
+    if content or method != "GET":
+        complete["content-length"] = str(len(content))
+    stream = httpx.ByteStream(content)
+    return httpx.Request(method, address, headers=complete, stream=stream, extensions=extensions)
 
 
 @cache
