@@ -29,7 +29,6 @@ from .answers import (
 
 # Added to the index of a withdrawn call, for the part that takes its place.
 _REPLACEMENT = 1_000_000
-_EMPTY_CHUNK = AIMessageChunk(content="", id=None)
 
 
 class ChunkWriter:
@@ -190,7 +189,14 @@ class ChunkWriter:
 
 def _delta(content: str | list[Any], **fields: Any) -> AIMessageChunk:
     """A copy skips the validators, which would try to parse each fragment of arguments."""
-    own: Block = {
+    chunk = _EMPTY_CHUNK.__copy__()
+    vars(chunk).update(_own_fields(content), **fields)
+    return chunk
+
+
+def _own_fields(content: str | list[Any]) -> Block:
+    """Those that chunks must not share."""
+    return {
         "content": content,
         "additional_kwargs": {},
         "response_metadata": {},
@@ -198,7 +204,9 @@ def _delta(content: str | list[Any], **fields: Any) -> AIMessageChunk:
         "invalid_tool_calls": [],
         "tool_call_chunks": [],
     }
-    return _EMPTY_CHUNK.model_copy(update=own | fields)
+
+
+_EMPTY_CHUNK = AIMessageChunk(id=None, **_own_fields(""))
 
 
 def _spoiler(arguments: str) -> str:

@@ -14,10 +14,13 @@ from ...model.provider_tools import NativeTool, ProviderTool
 from ...model.request import OutputSchema, Tool
 from .history import cache_marker_of
 
+_OWN_TOOLS = Tool | ProviderTool
+
 
 def bindable(tool: Any, strict: bool | None, provider: str) -> Any:
     """A function in the dict form that LangGraph looks for, or one of wireloom's own tools."""
-    if isinstance(tool, Tool | ProviderTool):
+    is_bound = type(tool) is dict and tool.get("type") == "function" and "function" in tool
+    if is_bound or isinstance(tool, _OWN_TOOLS):
         return tool
     # A JSON schema has a type too.
     if isinstance(tool, Mapping) and tool.get("type") not in (None, "function", "object"):
@@ -36,7 +39,7 @@ def bindable(tool: Any, strict: bool | None, provider: str) -> Any:
 
 def wireloom_tool(tool: Any, provider: str) -> Tool | ProviderTool:
     tool = bindable(tool, None, provider)
-    if isinstance(tool, Tool | ProviderTool):
+    if isinstance(tool, _OWN_TOOLS):
         return tool
     function = tool["function"]
     return Tool(

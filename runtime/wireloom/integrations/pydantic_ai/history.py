@@ -82,6 +82,8 @@ class History:
         self.messages.append(Message("tool", (result,)))
 
     async def _result_content(self, part: ai.ToolReturnPart) -> list[parts.ResultPart]:
+        if type(part.content) is str:
+            return [parts.Text(part.content)]
         if not part.files:
             text = str(part.model_response_str(wrap_if_error=False))
             is_text = part.content is None or isinstance(part.content, str)
