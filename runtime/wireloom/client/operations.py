@@ -128,7 +128,7 @@ def _request(endpoint: Endpoint, path: str, operation: Operation, extra_body: An
     url = endpoint.address.other_url(path, query, operation.base_url)
     if (body := operation.body()) is not None:
         body = with_extra_body(body, extra_body) if extra_body else body
-        return endpoint.request_to(url, jsontext.dumps(body).encode())
+        return endpoint.request_to(url, jsontext.encode(body))
     if extra_body:
         raise UnsupportedError("this operation has no body, so it cannot carry extra_body")
     request = endpoint.request_to(url, b"")

@@ -19,7 +19,8 @@ from ..transport.grpc.client import GrpcClient
 from ..wire.contract import Corrupt, Known, WireEvent
 from ..wire.framing.base import Frame, check_depth
 from ..wire.framing.messages import MessageFramer
-from ..wire.protojson import from_bytes, from_json, to_json
+from ..wire.protobuild import from_json
+from ..wire.protojson import from_bytes, to_json
 from ..wire.records import Record
 from ..wire.shapes import REFUSED, TaggedShape
 from ..wire.stream import ChatStream
@@ -49,7 +50,7 @@ class GrpcAdapter(SpecRawAdapter):
     def build_request(self, request: ChatRequest, mode: CallMode) -> RawRequest:
         body, encoder = self.encode(request, mode)
         try:
-            message = from_json(jsontext.dumps(body), self._message_class("request"))
+            message = from_json(jsontext.encode(body), self._message_class("request"))
         except ValueError as error:
             reason = printable(str(error).partition("\n")[0][:_MAX_REASON])
             name = self.provider.name
@@ -69,7 +70,7 @@ class GrpcAdapter(SpecRawAdapter):
             value = _decode(body, self._message_class("response"), self.limits)
         except ValueError as error:
             raise CorruptFrameError(str(error)) from error
-        return super().parse_response(jsontext.dumps(value).encode())
+        return super().parse_response(jsontext.encode(value))
 
     def _message_class(self, kind: str) -> Any:
         settings = self.provider.transport_settings
@@ -115,7 +116,7 @@ def _decode(data: bytes, message_class: Any, limits: Limits) -> Any:
     """The JSON value of the message in `data`, or `ValueError`."""
     value = to_json(from_bytes(data, message_class))
     if limits.max_json_depth < _PARSER_DEPTH:
-        check_depth(jsontext.dumps(value).encode(), limits)
+        check_depth(jsontext.encode(value), limits)
     return value
 
 

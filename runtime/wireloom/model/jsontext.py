@@ -27,10 +27,14 @@ def loads(data: bytes | str) -> Any:
 
 
 def dumps(value: object) -> str:
+    return encode(value).decode()
+
+
+def encode(value: object) -> bytes:
     try:
-        return msgspec.json.encode(value).decode()
+        return msgspec.json.encode(value)
     except UnicodeEncodeError:
-        return msgspec.json.encode(mend(value)).decode()
+        return msgspec.json.encode(mend(value))
 
 
 def checked(value: Any, what: str) -> Any:

@@ -1,4 +1,4 @@
-"""Protobuf messages, to and from the JSON that their service would use over REST."""
+"""Reads protobuf messages as the JSON that their service would send over REST."""
 
 import math
 from collections.abc import Callable
@@ -22,14 +22,6 @@ _AS_THEY_ARE = {
 _known_fields: dict[Any, tuple[str, _Reader | None, bool]] = {}
 
 
-def from_json(text: str, kind: Any) -> Any:
-    """A message of the class `kind`, or `ValueError`."""
-    try:
-        return json_format.Parse(text, kind())
-    except json_format.ParseError as error:
-        raise ValueError(str(error)) from None
-
-
 def from_bytes(data: bytes, kind: Any) -> Any:
     """A message of the class `kind`, or `ValueError`."""
     try:
@@ -48,7 +40,7 @@ def to_json(message: Any) -> Any:
 
 def _message_reader(descriptor: Any) -> _Reader:
     """Protobuf's own types have special forms."""
-    if not _is_well_known(descriptor):
+    if not is_well_known(descriptor):
         return _read_fields
     return {"Struct": _read_struct, "Value": _read_value}.get(descriptor.name, _read_slowly)
 
@@ -77,7 +69,7 @@ def _plain_field(field: Any) -> tuple[str, _Reader | None, bool]:
     read: _Reader | None = None
     if field.type == FieldDescriptor.TYPE_BYTES:
         read = msgspec.to_builtins
-    elif field.enum_type and not _is_well_known(field.enum_type):
+    elif field.enum_type and not is_well_known(field.enum_type):
         names = {value.number: value.name for value in reversed(field.enum_type.values)}
         read = partial(_enum_name, names)
     elif field.message_type and not field.message_type.GetOptions().map_entry:
@@ -117,7 +109,7 @@ def _read_slowly(message: Any) -> Any:
         raise ValueError(str(error)) from error
 
 
-def _is_well_known(descriptor: Any) -> bool:
+def is_well_known(descriptor: Any) -> bool:
     return bool(descriptor.full_name.startswith("google.protobuf."))
 
 
@@ -126,7 +118,7 @@ def _enum_name(names: dict[int, str], number: int) -> str:
 
 
 def _tidy(value: Any, descriptor: Any) -> Any:
-    if _is_well_known(descriptor):
+    if is_well_known(descriptor):
         return _tidy_free_form(value)
     if descriptor.GetOptions().map_entry:
         field = descriptor.fields_by_name["value"]
