@@ -1,7 +1,7 @@
 """Checks the `request` section of a spec, and works out what its templates carry."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -216,7 +216,7 @@ class EncoderChecker:
         kept = {name for action in actions for name in self._context.kept.get(action, ())}
         wanted = {path.removeprefix("kept.") for path in reads if path.startswith("kept.")}
         if kept and wanted - kept:
-            kept |= set(kept_by_rules(self._context.tree["serve"], kind))
+            kept |= kept_by_rules(self._context.tree["serve"], kind)
         for path, position in reads.items():
             owner, _, name = path.partition(".")
             if owner == "kept" and name and kept and not kept & {"*", name}:
@@ -283,9 +283,8 @@ def _kinds_named_in(template: Template) -> frozenset[str]:
     return frozenset(str(kind.value) for kind in kinds)
 
 
-def kept_by_rules(node: Node, action: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)  # every child of a served spec asks the same
+def kept_by_rules(node: Node, action: str) -> frozenset[str]:
     """The fields that the rules under `node` name in the `keep` of this action."""
-    if action in node:
-        yield from node[action]["keep"].fields
-    for inner in node.fields.values():
-        yield from kept_by_rules(inner, action)
+    inner = (kept_by_rules(each, action) for each in node.fields.values() if each.fields)
+    return frozenset(node[action]["keep"].fields).union(*inner)

@@ -104,7 +104,7 @@ class RuleChecker:
                 self._problems.add(step.key_position, found, allowed, "move it up")
             ended = name == "end"
             if name == "do":
-                steps += (self._named(*named, scope) for named in self._in_order(step).items())
+                steps += self._named(step, scope)
             elif name == "first":
                 steps += self._first(step, scope)
             elif name == "match":
@@ -116,13 +116,16 @@ class RuleChecker:
             self._problems.add(node.key_position, found, "both", "add the other")
         return tuple(steps)
 
-    def _named(self, name: str, node: Node, scope: Scope) -> Named:
-        """Its variables are named apart from its neighbours', which a child may add or remove."""
+    def _named(self, rules: Node, scope: Scope) -> list[Named]:
+        """Each names its variables apart from its neighbours', which a child may add or remove."""
         visible = find(ir.Variable, (*scope.names.values(), *scope.narrowed.values()))
-        outer, self._locals = self._locals, Locals((*self._parameters, *(v.name for v in visible)))
-        steps = self.rule(node, scope)
+        outer, taken = self._locals, {*self._parameters, *(each.name for each in visible)}
+        named = []
+        for name, node in self._in_order(rules).items():
+            self._locals = Locals(taken)
+            named.append(Named(name, self.rule(node, scope), origin_of(node)))
         self._locals = outer
-        return Named(name, steps, origin_of(node))
+        return named
 
     def _first(self, rules: Node, scope: Scope) -> Steps:
         """A chain of tests. Only its last rule may go without a `when`."""

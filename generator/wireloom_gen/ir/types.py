@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+from functools import lru_cache
+
 from msgspec import Struct
 
 from .tree import NOWHERE, Origin, Tree, find
@@ -87,9 +90,10 @@ class Union(Tree, frozen=True):
     variants: tuple[Declared, ...]
 
 
-def declared_in(root: object) -> set[str]:
+@lru_cache(maxsize=4096)  # children share most types with their parents
+def declared_in(root: Hashable) -> frozenset[str]:
     """The names of the records and unions that `root` mentions, in its types too."""
-    names = {each.name for each in find(Declared, root)}
+    names = frozenset(each.name for each in find(Declared, root))
     return names.union(*(declared_in(each.atoms) for each in find(Type, root)))
 
 
