@@ -92,11 +92,7 @@ class SpecRawAdapter(RawAdapter):
 
     def build_request(self, request: ChatRequest, mode: CallMode) -> RawRequest:
         body, encoder = self.encode(request, mode)
-        try:
-            encoded = msgspec.json.encode(body)
-        except UnicodeEncodeError:  # half a surrogate pair, as in a file name that is not UTF-8
-            encoded = jsontext.dumps(body).encode()
-        return self.raw_request(mode, encoded, encoder)
+        return self.raw_request(mode, jsontext.encode(body), encoder)
 
     def raw_request(self, mode: CallMode, body: bytes, encoder: RequestEncoder) -> RawRequest:
         return with_added_headers(self.endpoint.request(mode, body, encoder.dropped), encoder)

@@ -33,7 +33,7 @@ def dumps(value: object) -> str:
 def encode(value: object) -> bytes:
     try:
         return msgspec.json.encode(value)
-    except UnicodeEncodeError:
+    except UnicodeEncodeError:  # half a surrogate pair, as in a file name that is not UTF-8
         return msgspec.json.encode(mend(value))
 
 

@@ -38,6 +38,7 @@ def to_json(message: Any) -> Any:
     return _message_reader(message.DESCRIPTOR)(message)
 
 
+@cache
 def _message_reader(descriptor: Any) -> _Reader:
     """Protobuf's own types have special forms."""
     if not is_well_known(descriptor):
