@@ -347,8 +347,8 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
                 ),
             )
         elif block.citationsContent:
-            if block.citationsContent.content:
-                self.read_block__text(index, block, out)
+            for piece in block.citationsContent.content or ():
+                self.parts.text(out, piece.text, index)
             if block.citationsContent.citations:
                 self.read_block__citations(index, block, out)
         elif block.image:
@@ -358,11 +358,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
             )
         else:
             self.parts.unknown(out, "contentBlock", data=block.raw)
-
-    def read_block__text(self, index: int, block: Block, out: kit.Output) -> None:
-        if block.citationsContent and block.citationsContent.content:
-            for piece in block.citationsContent.content:
-                self.parts.text(out, piece.text, index)
 
     def read_block__citations(self, index: int, block: Block, out: kit.Output) -> None:
         if block.citationsContent and block.citationsContent.citations:

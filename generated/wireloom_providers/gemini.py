@@ -194,7 +194,11 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
         for candidate in event.candidates or ():
             if not candidate.index:
                 if candidate.content and candidate.content.parts:
-                    self.on_chunk__candidates__parts(event, candidate, out)
+                    for part in candidate.content.parts:
+                        if part.text and not (part.thought or part.thoughtSignature):
+                            self.parts.text(out, part.text)
+                        else:
+                            self.read_part(part, out)
                 if candidate.groundingMetadata or candidate.citationMetadata:
                     self.read_sources(candidate, out)
                 if candidate.logprobsResult:
@@ -209,16 +213,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     def on_chunk__error(self, event: Chunk, out: kit.Output) -> None:
         if event.error:
             self.fail(out, event.error)
-
-    def on_chunk__candidates__parts(
-        self, event: Chunk, candidate: Candidate, out: kit.Output
-    ) -> None:
-        if candidate.content and candidate.content.parts:
-            for part in candidate.content.parts:
-                if part.text and not (part.thought or part.thoughtSignature):
-                    self.parts.text(out, part.text)
-                else:
-                    self.read_part(part, out)
 
     def on_chunk__candidates__logprobs(
         self, event: Chunk, candidate: Candidate, out: kit.Output

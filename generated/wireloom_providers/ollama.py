@@ -68,7 +68,7 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
         if event.message and event.message.thinking:
             self.on_line__reasoning(event, out)
         if event.message and event.message.content:
-            self.on_line__text(event, out)
+            self.parts.text(out, event.message.content)
         if event.message and event.message.tool_calls:
             self.on_line__calls(event, out)
         if event.logprobs:
@@ -83,10 +83,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     def on_line__reasoning(self, event: Line, out: kit.Output) -> None:
         if event.message and event.message.thinking:
             self.parts.reasoning(out, event.message.thinking)
-
-    def on_line__text(self, event: Line, out: kit.Output) -> None:
-        if event.message and event.message.content:
-            self.parts.text(out, event.message.content)
 
     def on_line__calls(self, event: Line, out: kit.Output) -> None:
         if event.message and event.message.tool_calls:

@@ -425,8 +425,23 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
             or delta.thinking_blocks
         ):
             self.read_delta__reasoning(delta, complete, out)
-        if delta.content is not None:
-            self.read_delta__text(delta, complete, out)
+        content = delta.content
+        if isinstance(content, str):
+            # Quirk think_tags: A server with no reasoning parser leaves the model's <think>
+            # tags in the text.
+            if "think_tags" in self.options:
+                self.parts.tagged_text(
+                    out,
+                    content,
+                    opening="<think>",
+                    closing="</think>",
+                    opened="think_opened" in self.options,
+                )
+            else:
+                self.parts.text(out, content)
+        elif isinstance(content, list):
+            for piece in content:
+                self.read_piece(piece, out)
         if delta.refusal:
             self.read_delta__refusal(delta, complete, out)
         if delta.annotations:
@@ -447,25 +462,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
             self.read_details(delta, out)
         else:
             self.read_thinking_blocks(delta, complete, out)
-
-    def read_delta__text(self, delta: Delta, complete: bool, out: kit.Output) -> None:
-        content = delta.content
-        if isinstance(content, str):
-            # Quirk think_tags: A server with no reasoning parser leaves the model's <think>
-            # tags in the text.
-            if "think_tags" in self.options:
-                self.parts.tagged_text(
-                    out,
-                    content,
-                    opening="<think>",
-                    closing="</think>",
-                    opened="think_opened" in self.options,
-                )
-            else:
-                self.parts.text(out, content)
-        elif isinstance(content, list):
-            for piece in content:
-                self.read_piece(piece, out)
 
     def read_delta__refusal(self, delta: Delta, complete: bool, out: kit.Output) -> None:
         self.parts.refusal(out, delta.refusal)
@@ -537,8 +533,10 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
     def read_recap(self, message: Delta, out: kit.Output) -> None:
         if message.reasoning_content or message.reasoning:
             self.read_recap__reasoning(message, out)
-        if message.content is not None:
-            self.read_recap__text(message, out)
+        if "think_tags" not in self.options:
+            content = message.content
+            if isinstance(content, str):
+                self.parts.text(out, so_far=content, recap=True)
         if message.refusal:
             self.read_recap__refusal(message, out)
         if message.tool_calls:
@@ -546,12 +544,6 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
 
     def read_recap__reasoning(self, message: Delta, out: kit.Output) -> None:
         self.parts.reasoning(out, so_far=message.reasoning_content or message.reasoning, recap=True)
-
-    def read_recap__text(self, message: Delta, out: kit.Output) -> None:
-        if "think_tags" not in self.options:
-            content = message.content
-            if isinstance(content, str):
-                self.parts.text(out, so_far=content, recap=True)
 
     def read_recap__refusal(self, message: Delta, out: kit.Output) -> None:
         self.parts.refusal(out, so_far=message.refusal, recap=True)

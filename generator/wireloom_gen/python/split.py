@@ -15,6 +15,7 @@ from ..ir.tree import find
 
 # A longer test would cost as much as the call that it is meant to save.
 _MOST_ALTERNATIVES = 4
+_TEXT_ACTIONS = {("parts", "text"), ("parts", "tagged_text")}
 
 Variables = Mapping[str, ir.Variable]
 # Tests of which one must hold for a step to do anything; `None` if that cannot be told cheaply.
@@ -58,7 +59,7 @@ class _Splitter:
             match step:
                 case steps.Named() if rule.is_hot and _only_hands_over(step.steps):
                     result += _noted(step)
-                case steps.Named() if rule.is_hot and _is_loop_over_named_rules(step.steps):
+                case steps.Named() if rule.is_hot and _runs_for_most_frames(step.steps):
                     result += self._steps(_noted(step), rule, _joined(prefix, step.name), variables)
                 case steps.Named():
                     result.append(self._delegate(step, rule, prefix, variables))
@@ -129,12 +130,14 @@ def _only_hands_over(sequence: Steps) -> bool:
     return not others or (is_small and isinstance(sequence[0], steps.Assign))
 
 
-def _is_loop_over_named_rules(sequence: Steps) -> bool:
-    """Such a loop, as over an answer's choices, would cost every frame a call that does nothing."""
+def _runs_for_most_frames(sequence: Steps) -> bool:
+    """Whether it loops over named rules, as over an answer's choices, or only adds to the text."""
     match sequence:
         case [steps.Each(steps=[steps.When(steps=inner, otherwise=())]) | steps.Each(steps=inner)]:
-            return len(inner) > 1 and all(isinstance(step, steps.Named) for step in inner)
-    return False
+            if len(inner) > 1 and all(isinstance(step, steps.Named) for step in inner):
+                return True
+    actions = {act.method for act in find(steps.Act, sequence)}
+    return bool(actions) and actions <= _TEXT_ACTIONS
 
 
 def _noted(named: steps.Named) -> Steps:

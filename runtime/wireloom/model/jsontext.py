@@ -134,10 +134,10 @@ def mend_text(text: str) -> str:
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
-class SurrogateJoiner:
+class SurrogateJoiner(msgspec.Struct, gc=False):
     """Holds back the first half of a pair until the next delta brings the second."""
 
-    held = ""
+    held: str = ""
 
     def feed(self, text: str) -> str:
         if text.isascii() and not self.held:

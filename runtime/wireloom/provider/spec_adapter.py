@@ -218,8 +218,7 @@ class BodyAdapter(_WithOtherClassifier[bytes]):
     """Reads one whole, non-streamed body."""
 
     def __init__(self, adapter: SpecAdapter[Any], shape: Shape[Record]) -> None:
-        super().__init__(adapter)
-        self._shape = shape
+        self._adapter, self._shape = adapter, shape
 
     def classify(self, frame: bytes) -> WireEvent[Record]:
         return classify_body(frame, self._shape)

@@ -27,11 +27,8 @@ class Adapter(base.Adapter):
 
     def on_line(self, event: Line, out: kit.Output) -> None:
         if event.note:
-            self.on_line__note(event, out)
+            self.parts.text(out, event.note)
         super().on_line(event, out)
-
-    def on_line__note(self, event: Line, out: kit.Output) -> None:
-        self.parts.text(out, event.note)
 
 
 _PARENT = kit.inherit(base.PROVIDER)

@@ -29,12 +29,9 @@ class Adapter(kit.SpecAdapter[kit.Frame]):
             self.on_line(event, out)
 
     def on_line(self, event: LineEvent, out: kit.Output) -> None:
-        self.on_line__words(event, out)
-        self.end(out, record=event)
-
-    def on_line__words(self, event: LineEvent, out: kit.Output) -> None:
         for place, word in enumerate((event.few if event.args == "[]" else event.many) or ()):
             self.parts.text(out, word, place)
+        self.end(out, record=event)
 
 
 PROVIDER = kit.Provider(

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable
 
-from ...model import events
-from ...model.jsontext import dumps, mend
+from ...model.events import PartStart, ReasoningDelta, TextDelta, UnknownEvent
+from ...model.jsontext import dumps, has_surrogate, mend
 from ...model.parts import Citation
 from ..contract import AdapterOutput
 from .arguments import Arguments
@@ -43,12 +43,12 @@ class Assembler(PartLifecycle):
         recap: bool | None = None,
     ) -> None:
         """Append `add`, or the end of `so_far` that has not been delivered yet."""
-        # Nearly every piece continues the last part. No half of a surrogate pair is printable.
-        part = self._growing
-        if part is not None and part.kind is TEXT and add and keep is None and so_far is None:
-            if (part.key is key or part.key == key) and (add.isascii() or add.isprintable()):
+        # Nearly every piece continues the last part.
+        part = self._growing_text
+        if part is not None and add and keep is None and so_far is None:
+            if (part.key is key or part.key == key) and (add.isascii() or not has_surrogate(add)):
                 part.pieces.append(add)
-                out.append(events.TextDelta(part.id, add))
+                out.append(TextDelta(part.id, add))
                 return
         if add or keep or so_far:
             self._add_prose(TEXT, out, add, key, id, keep, append, so_far, section, recap)
@@ -66,11 +66,11 @@ class Assembler(PartLifecycle):
         recap: bool | None = None,
     ) -> None:
         """As `text`, but each `section` becomes a part of its own."""
-        part = self._growing
-        if part is not None and part.kind is REASONING and add and so_far is None:
-            if part.key == key and part.section == section and (add.isascii() or add.isprintable()):
+        part = self._growing_reasoning
+        if part is not None and add and so_far is None and part.key == key:
+            if part.section == section and (add.isascii() or not has_surrogate(add)):
                 part.pieces.append(add)
-                out.append(events.ReasoningDelta(part.id, add))
+                out.append(ReasoningDelta(part.id, add))
                 if keep:
                     part.kept.merge(keep, append)
                 return
@@ -216,7 +216,7 @@ class Assembler(PartLifecycle):
             part = OpenNative(part_id, key, self._provider, mend(kind or ""), kind or "", arguments)
             self._open[part] = None
             self._natives[key] = part
-            out.append(events.PartStart(part_id, "native", mend(name or kind)))
+            out.append(PartStart(part_id, "native", mend(name or kind)))
         if keep:
             part.kept.merge(keep, append)
         part.arguments_in = arguments_in or part.arguments_in
@@ -290,7 +290,7 @@ class Assembler(PartLifecycle):
     def unknown(self, out: AdapterOutput, kind: str | None, data: object = None) -> None:
         """Report a variant that no rule reads."""
         text = "{}" if data is None else dumps(data)
-        out.append(events.UnknownEvent(mend(kind or ""), text.encode()))
+        out.append(UnknownEvent(mend(kind or ""), text.encode()))
 
     def _find_call(self, key: Hashable, id: str | None) -> OpenCall | None:
         if key is WHOLE:

@@ -54,8 +54,9 @@ class PartLifecycle:
             REFUSAL: {},
         }
         self._transcripts: dict[ProseKind, Transcripts] = defaultdict(Transcripts)
-        # The part that last grew, unless it holds back half of a surrogate pair.
-        self._growing: OpenProse | None = None
+        # The parts that last grew, unless they hold back half of a surrogate pair.
+        self._growing_text: OpenProse | None = None
+        self._growing_reasoning: OpenProse | None = None
         self._natives: dict[Hashable, OpenNative] = {}
         self._files: dict[Hashable, FilePieces] = {}
         self._calls: dict[Hashable, OpenCall] = {}
@@ -176,8 +177,10 @@ class PartLifecycle:
             part.kept.merge(keep, append)
         if key is WHOLE:
             self._end(out, part)
-        else:
-            self._growing = None if part.joiner.held else part
+        elif kind is TEXT:
+            self._growing_text = None if part.joiner.held else part
+        elif kind is REASONING:
+            self._growing_reasoning = None if part.joiner.held else part
 
     def _find_new_text(
         self,
@@ -275,8 +278,7 @@ class PartLifecycle:
         del self._open[part]
         if isinstance(part, OpenProse):
             del self._prose[part.kind][part.key]
-            if part is self._growing:
-                self._growing = None
+            self._growing_text = self._growing_reasoning = None
             part.end(out)
         elif isinstance(part, OpenCall):
             part.end(out, cut)
