@@ -113,3 +113,15 @@ def test_connect_imports_no_http_library():
         "print({'httpx', 'aiohttp', 'asyncio', 'ssl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_httpx_is_imported_without_its_command_which_still_works():
+    program = (
+        "import sys, wireloom.transport.environment;"
+        "print({'httpx', 'click', 'rich'} & set(sys.modules));"
+        "from httpx._main import main; main(['--help'])"
+    )
+    loaded, _, usage = subprocess.check_output(
+        [sys.executable, "-c", program], text=True
+    ).partition("\n")
+    assert loaded == "{'httpx'}" and "--follow-redirects" in usage

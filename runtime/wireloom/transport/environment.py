@@ -5,9 +5,8 @@ import ssl
 from functools import cache
 from urllib.request import getproxies, proxy_bypass
 
-import httpx
-
 from ..model.errors import ConfigError
+from .httpx_import import httpx
 
 
 def proxy_for(origin: str) -> str | None:

@@ -8,11 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import httpx
-
 from ..base import KEEPALIVE_SECONDS
 from ..cancellation import on_cancel, shut_down
 from ..environment import proxy_for, tls_context
+from ..httpx_import import httpx
 
 _ONE_CONNECTION = httpx.Limits(max_connections=1, keepalive_expiry=KEEPALIVE_SECONDS)
 

@@ -7,8 +7,6 @@ from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Any
 
-import httpx
-
 from ..alarm import Alarm
 from ..base import (
     DRAIN_SECONDS,
@@ -21,6 +19,7 @@ from ..base import (
     upload_pieces,
 )
 from ..cancellation import on_cancel, shut_down
+from ..httpx_import import httpx
 from ..pool import Lease
 from .httpx_connection import AsyncConnection, HandshakeGuard, SyncConnection
 
