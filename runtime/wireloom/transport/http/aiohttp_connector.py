@@ -1,7 +1,7 @@
 """aiohttp's connector, with less memory for each TLS connection.
 
 asyncio gives every TLS connection a read buffer of 256 kB, and has no setting for its size. This
-connector runs asyncio's own TLS protocol with a smaller one, and leaves other connections alone.
+connector runs asyncio's own TLS protocol with a small one that grows when a read fills it.
 A tunnel through a proxy keeps the large buffer, since aiohttp starts its TLS by another route.
 """
 
@@ -15,7 +15,12 @@ import aiohttp
 
 
 class _SmallBufferTls(SSLProtocol):
-    max_size = 32 * 1024
+    max_size: int = 16 * 1024  # type: ignore[misc]
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if nbytes == self.max_size:  # more is waiting, so larger reads will pay
+            self.max_size = min(4 * nbytes, SSLProtocol.max_size)
+        super().buffer_updated(nbytes)
 
 
 class Connector(aiohttp.TCPConnector):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from io import BytesIO
+from itertools import chain
 
 from ...model.limits import DEFAULT_LIMITS, Limits
 from .base import ByteFramer
@@ -23,8 +25,8 @@ class LineFramer(ByteFramer):
         # True between frames, when a chunk that is exactly one frame can skip the line logic.
         self._idle = False
 
-    def _lines(self, chunk: bytes) -> list[bytes]:
-        """The lines that `chunk` completes, last first. Popping frees a large one once it is read."""
+    def _lines(self, chunk: bytes) -> Iterable[bytes]:
+        """The lines that `chunk` completes."""
         if type(chunk) is not bytes:
             chunk = bytes(chunk)
         if self._after_cr and chunk:
@@ -38,12 +40,12 @@ class LineFramer(ByteFramer):
             rest = lines.pop()
         else:
             self._tail.write(chunk)
-            return []
+            return ()
         if self._tail.tell():
             self._tail.write(lines[0])
             lines[0], self._tail = self._tail.getvalue(), BytesIO()
         if self._first_line:
             lines[0], self._first_line = lines[0].removeprefix(BOM_UTF8), False
         self._tail.write(rest)
-        lines.reverse()
-        return lines
+        # The first may be large. In a list of its own, it is freed as soon as it has been read.
+        return chain(iter([lines.pop(0)]), lines)

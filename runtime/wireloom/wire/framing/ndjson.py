@@ -29,9 +29,8 @@ class NdjsonFramer(LineFramer):
 
     def _read(self, chunk: bytes) -> Iterator[Frame]:
         self._check_room()
-        lines = self._lines(chunk)
-        while lines:
-            if (line := lines.pop()) and not line.isspace():
+        for line in self._lines(chunk):
+            if line and not line.isspace():
                 yield Frame(line if len(line) <= self._harmless else self._checked(line))
         self._check_size(held := self._tail.tell())
         self._idle = not (held or self._after_cr or self._first_line)

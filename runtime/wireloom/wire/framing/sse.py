@@ -89,28 +89,28 @@ class SseFramer(LineFramer):
             self._idle = False
             yield from self._array.feed(chunk)
             return
-        lines = self._lines(chunk)
         # The open frame is kept in locals, because this loop runs for every line.
         data, name = self._data, self._open_name
         event_line, event_name = b"", ""
-        while lines:
-            line = lines.pop()
+        harmless, unframed = self._harmless, self._unframed
+        for line in self._lines(chunk):
             if not line:
-                if data is not None and ((data and not data.isspace()) or self.keeps_blank_data):
-                    if type(data) is not bytes or len(data) > self._harmless:
-                        data = self._checked(bytes(data))
+                if type(data) is bytes and data > BLANK and len(data) <= harmless:
                     yield Frame(data, name)
+                elif data is not None and ((data and not data.isspace()) or self.keeps_blank_data):
+                    yield Frame(data := self._checked(bytes(data)), name)
                 data, name = None, ""
                 continue
-            if line == event_line and not self._unframed:
-                name = event_name
-                continue
-            if data is None and line.startswith(b"data: ") and not self._unframed:
-                data = line.removeprefix(b"data: ")
-                continue
+            if data is None and not unframed:
+                if line == event_line:
+                    name = event_name
+                    continue
+                if (data := line.removeprefix(b"data: ")) != line:
+                    continue
+                data = None
             field, _, value = line.partition(b":")
             if field == b"data" or field == b"event":
-                if self._unframed:
+                if unframed:
                     yield from self._take_unframed()
                 if field == b"event":
                     event_line = line
@@ -120,16 +120,16 @@ class SseFramer(LineFramer):
                 else:
                     data = data if isinstance(data, bytearray) else bytearray(data)
                     data += b"\n" + value.removeprefix(b" ")
-            elif not field or (field in _SKIPPED_FIELDS and not self._unframed):
+            elif not field or (field in _SKIPPED_FIELDS and not unframed):
                 continue  # a comment, or a field for reconnecting
-            elif self._unframed or field.lstrip()[:1] in (b"{", b"["):
-                self._unframed += line + b"\n"
+            elif unframed or field.lstrip()[:1] in (b"{", b"["):
+                unframed += line + b"\n"
             elif field != line and re.fullmatch(_ODD_FIELD, field):
                 yield Frame(self._checked(value.removeprefix(b" ")), channel=field.decode())
             del value  # it may be large
         self._data, self._open_name = data, name
-        if holds_data := self._tail.tell() or self._unframed or data is not None:
-            held = len(data or b"") + len(self._unframed) + self._tail.tell()
+        if holds_data := self._tail.tell() or unframed or data is not None:
+            held = len(data or b"") + len(unframed) + self._tail.tell()
             self._check_size(held - len(b"data: "))
         self._idle = self._has_begun and not (
             holds_data or name or self._after_cr or self._first_line
