@@ -14,13 +14,17 @@ HEADING = """<!-- Written by `make generate` from the code. Do not edit. -->
 # Reference
 
 Every name here is an attribute of `wireloom`, except those of `wireloom.testing`. Fields and
-parameters marked `= ...` are optional. [Calling](calling.md) explains how the pieces fit together.
+parameters marked `= ...` are optional. A `CacheMarker` is `True`, `False` or a lifetime such as `"1h"`.
+[Calling](calling.md) explains how the pieces fit together.
 """
 # Each section, and the modules or packages whose names it holds. The first that matches counts.
 SECTIONS = {
-    "Clients": "client.connect client.llm client.fallback client.settings client.retry model.limits",
+    "Clients": "client.connect client.llm client.fallback client.settings client.retry model.limits"
+    " provider.registry transport.http.clients",
     "Messages and their parts": "model.messages model.parts model.saved",
-    "Responses": "model.response model.origin model.structured model.serializable model.tagged_json",
+    "Responses": "model.response model.origin model.structured model.serializable model.tagged_json"
+    " model.cost",
+    "Recorded answers": "provider.replay",
     "Streams and events": "wire.stream wire.partials model.events model.ids",
     "Errors": "model.errors",
     "Requests and tools": "model",

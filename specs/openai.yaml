@@ -6,8 +6,8 @@ evidence: recorded
 include: [schemas/openai, common/openai_token_count]
 
 options:
-  organization: {env: OPENAI_ORG_ID}
-  project: {env: OPENAI_PROJECT_ID}
+  organization: {about: The id of the organization to bill., env: OPENAI_ORG_ID}
+  project: {about: The id of the project to bill., env: OPENAI_PROJECT_ID}
 
 http:
   base_url: https://api.openai.com/v1

@@ -9,8 +9,8 @@ include: [
 ]
 
 options:
-  organization: {env: OPENAI_ORG_ID}
-  project: {env: OPENAI_PROJECT_ID}
+  organization: {about: The id of the organization to bill., env: OPENAI_ORG_ID}
+  project: {about: The id of the project to bill., env: OPENAI_PROJECT_ID}
 
 http:
   base_url: https://api.openai.com/v1

@@ -6,8 +6,8 @@ source: openai 3.77, openai/types/responses/responses_client_event.py and respon
 evidence: docs
 
 options:
-  organization: {env: OPENAI_ORG_ID}
-  project: {env: OPENAI_PROJECT_ID}
+  organization: {about: The id of the organization to bill., env: OPENAI_ORG_ID}
+  project: {about: The id of the project to bill., env: OPENAI_PROJECT_ID}
 
 http:
   transport: websocket

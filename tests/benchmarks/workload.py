@@ -76,7 +76,7 @@ def connect(wire, url, aiohttp=False):
 
 
 def bare_httpx(wire, url, histories, **settings):
-    """The least that a client on httpx can cost: its transport alone, given finished requests.
+    """What httpx's transport alone costs, given finished requests.
 
     The call sends one for each history, and gives the text of the last answer.
     """

@@ -29,7 +29,9 @@ Connect with `wireloom.connect("PROVIDER/MODEL")`. `wireloom providers NAME` pri
   provider's own rules by model, narrow that. Anything else raises
   `UnsupportedError` before a request goes out. `extra_body` sends any field as it is.
 - Each **quirk** has an example in its spec, which the tests run with the quirk (it must pass) and
-  without (it must fail). A provider also has the quirks of the spec that it extends.
+  without (it must fail).
+- A provider also has the quirks, options, families and rules of the spec that it extends.
+- **Facts** are a rule's keys, which [Rules by model](spec-models.md) explains.
 """
 _FAMILIES = """\
 # Model families

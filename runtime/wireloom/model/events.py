@@ -109,7 +109,7 @@ class Progress(_Event, frozen=True):
 
 
 class FinalResponse(_Event, Generic[RecordT], frozen=True):
-    """The provider's real terminal. `record` is its own typed event that gave the reason."""
+    """The last event of a whole answer. `record` is the provider's event that gave the reason."""
 
     finish_reason: FinishReason
     native_finish_reason: str | None = None

@@ -10,7 +10,7 @@ class WireId(msgspec.Struct, frozen=True, gc=False, tag="wire"):
 
 
 class MintedId(msgspec.Struct, frozen=True, gc=False, tag="minted"):
-    """An id of our own. It keys accumulation only: no message has a field that can hold one."""
+    """An id that wireloom made for a part that had none. No message can hold one."""
 
     number: int
 

@@ -28,7 +28,7 @@ class FinishReason(StrEnum):
 
 
 class Usage(msgspec.Struct, Serializable, frozen=True):
-    """The cache and reasoning counts are parts of the first two. `None` means not reported."""
+    """Cached tokens count as input, and reasoning tokens as output. `None` means not reported."""
 
     input_tokens: int | None = None
     output_tokens: int | None = None
