@@ -179,6 +179,19 @@ def test_a_child_can_switch_off_a_quirk_that_adds_a_variant(tmp_path):
     assert wireloom.parse(provider, json.dumps(body).encode()).text == "Yes"
 
 
+@pytest.mark.parametrize(
+    "change, text", [("{text: {add: message.thinking}}", "Hm"), ("{when: done}", "!"), ("null", "")]
+)
+def test_a_child_can_change_the_text_rule_which_has_no_method_of_its_own(tmp_path, change, text):
+    kid = "name: kid\nextends: ollama\nstream: {events: {line: {do: {text: " + change + "}}}}\n"
+    provider = install(tmp_path, generate(tmp_path / "specs", kid=kid), "kid").PROVIDER
+    lines = [
+        b'{"message": {"thinking": "Hm", "content": "Hi"}}\n',
+        b'{"message": {"content": "!"}, "done": true, "done_reason": "stop"}\n',
+    ]
+    assert wireloom.replay(provider, lines).collect().text == text
+
+
 def test_a_removed_template_is_cancelled_without_its_pieces(tmp_path):
     kid = "name: kid\nextends: openai_compatible\nrequest: {parts: {document: null}}\n"
     encoder = install(tmp_path, generate(tmp_path / "specs", kid=kid), "kid").PROVIDER.encoder
