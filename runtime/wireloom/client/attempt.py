@@ -62,7 +62,7 @@ class Attempt:
     def open(self) -> Body:
         while True:
             request, authorize = self.request, self._route.adapter.authorizer()
-            if isinstance(authorize, Signer):
+            if authorize and isinstance(authorize, Signer):
                 self._cancellation.wait(future=(look_up := authorize.look_up()))
                 request = authorize.sign(request, look_up.result())
             elif authorize:

@@ -147,7 +147,7 @@ class Call:
                 if self._amend(item) or self._retries.schedule(item, server_says, left):
                     attempt.ended = True
                     break
-            elif isinstance(item, FinalResponse | ChatResponse):
+            elif isinstance(item, (FinalResponse, ChatResponse)):
                 item = msgspec.structs.replace(item, origin=attempt.origin())
                 if isinstance(item, FinalResponse) and attempt.body:
                     attempt.ended = attempt.body.complete = True

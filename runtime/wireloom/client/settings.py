@@ -1,6 +1,7 @@
 """Turns the arguments of `chat` and `stream` into a `ChatRequest`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import filterfalse
 from types import FunctionType
 from typing import Any, TypedDict
 
@@ -79,7 +80,7 @@ _ELSEWHERE = {
 
 
 def check_names(settings: Mapping[str, Any]) -> None:
-    for name in settings.keys() - Settings.__optional_keys__:
+    for name in filterfalse(Settings.__optional_keys__.__contains__, settings):
         from difflib import get_close_matches  # slow to import
 
         close = get_close_matches(name, Settings.__optional_keys__, n=1)

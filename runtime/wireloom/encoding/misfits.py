@@ -46,7 +46,7 @@ def value_of(request: ChatRequest, name: str) -> Any:
         return any(isinstance(tool, Tool) and tool.strict for tool in request.tools) or None
     value = getattr(request, name)
     # Not `==`, which numpy's numbers answer with an array.
-    return None if isinstance(value, tuple | list) and not value else value
+    return None if isinstance(value, (tuple, list)) and not value else value
 
 
 def without(request: ChatRequest, name: str) -> ChatRequest:

@@ -51,9 +51,11 @@ class Pool:
     def surplus(self) -> Iterator[Any]:
         """Removes the idle connections that should be closed."""
         for idle in self._idle.copy().values():
-            with suppress(IndexError):
+            try:
                 while self.closed or len(idle) > MAX_IDLE or idle[0][0] < time.monotonic():
                     yield idle.popleft()[1]
+            except IndexError:
+                continue  # none is left
 
     def close(self) -> None:
         """A connection that is in use closes when it is released."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import cache
 from typing import Any
 
 from ...model.errors import ConfigError
@@ -28,19 +29,18 @@ class HttpxClient(PooledClient):
         return super().__getstate__()
 
     def send(self, request: RawRequest, timeout: Timeout) -> HttpResponse:
-        from wireloom.transport.http.httpx_exchange import send
-
         if self._async_client and not self._client:
             raise _wrong_kind("an httpx.AsyncClient", "sync")
-        return send(self._client or self._lease(request.url), request, timeout)
+        via = self._client or self._lease(request.url)
+        response: HttpResponse = _exchange().send(via, request, timeout)
+        return response
 
     async def asend(self, request: RawRequest, timeout: Timeout) -> HttpResponse:
-        from wireloom.transport.http.httpx_exchange import asend
-
         if self._client and not self._async_client:
             raise _wrong_kind("an httpx.Client", "async")
         via = self._async_client or await self._alease(request.url)
-        return await asend(via, request, timeout)
+        response: HttpResponse = await _exchange().asend(via, request, timeout)
+        return response
 
 
 class AiohttpClient(HttpxClient):
@@ -59,6 +59,13 @@ class AiohttpClient(HttpxClient):
             pool.open.add(pool.session)
         response: HttpResponse = await pool.session.send(request, timeout)
         return response
+
+
+@cache  # an import is slow even when the module is loaded
+def _exchange() -> Any:
+    from . import httpx_exchange
+
+    return httpx_exchange
 
 
 def as_http_client(client: object) -> HttpClient:

@@ -68,11 +68,11 @@ def _new_request(
 ) -> httpx.Request:
     """`httpx.Request`, which is several times quicker when it has no headers to add."""
     address = _parse_url(url)
-    complete = {"host": address.netloc.decode()}
+    complete = {b"host": address.netloc}
     for name, value in headers.items():
-        complete[name.lower()] = value
+        complete[name.lower().encode("ascii")] = value.encode("ascii")
     if content or method != "GET":
-        complete["content-length"] = str(len(content))
+        complete[b"content-length"] = b"%d" % len(content)
     stream = httpx.ByteStream(content)
     return httpx.Request(method, address, headers=complete, stream=stream, extensions=extensions)
 
