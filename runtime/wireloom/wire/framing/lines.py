@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable
-from io import BytesIO
 from itertools import chain
 
 from ...model.limits import DEFAULT_LIMITS, Limits
@@ -18,8 +17,8 @@ BLANK = b"!"
 class LineFramer(ByteFramer):
     def __init__(self, limits: Limits = DEFAULT_LIMITS) -> None:
         super().__init__(limits)
-        # The line that has not ended yet. Unlike a `bytearray`, this gives its bytes without a copy.
-        self._tail = BytesIO()
+        # The line that has not ended yet.
+        self._tail = bytearray()
         self._after_cr = False
         self._first_line = True
         # True between frames, when a chunk that is exactly one frame can skip the line logic.
@@ -39,13 +38,13 @@ class LineFramer(ByteFramer):
             lines = chunk.split(b"\n")
             rest = lines.pop()
         else:
-            self._tail.write(chunk)
+            self._tail += chunk
             return ()
-        if self._tail.tell():
-            self._tail.write(lines[0])
-            lines[0], self._tail = self._tail.getvalue(), BytesIO()
+        if self._tail:
+            self._tail += lines[0]
+            lines[0] = bytes(self._tail)
         if self._first_line:
             lines[0], self._first_line = lines[0].removeprefix(BOM_UTF8), False
-        self._tail.write(rest)
+        self._tail = bytearray(rest)
         # The first may be large. In a list of its own, it is freed as soon as it has been read.
         return chain(iter([lines.pop(0)]), lines)

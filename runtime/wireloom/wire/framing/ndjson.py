@@ -32,5 +32,5 @@ class NdjsonFramer(LineFramer):
         for line in self._lines(chunk):
             if line and not line.isspace():
                 yield Frame(line if len(line) <= self._harmless else self._checked(line))
-        self._check_size(held := self._tail.tell())
+        self._check_size(held := len(self._tail))
         self._idle = not (held or self._after_cr or self._first_line)

@@ -128,8 +128,8 @@ class SseFramer(LineFramer):
                 yield Frame(self._checked(value.removeprefix(b" ")), channel=field.decode())
             del value  # it may be large
         self._data, self._open_name = data, name
-        if holds_data := self._tail.tell() or unframed or data is not None:
-            held = len(data or b"") + len(unframed) + self._tail.tell()
+        if holds_data := self._tail or unframed or data is not None:
+            held = len(data or b"") + len(unframed) + len(self._tail)
             self._check_size(held - len(b"data: "))
         self._idle = self._has_begun and not (
             holds_data or name or self._after_cr or self._first_line

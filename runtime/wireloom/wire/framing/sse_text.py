@@ -23,7 +23,7 @@ class TextSseFramer(SseFramer):
 
     def finish(self) -> Iterator[Frame]:
         """Text that EOF cut looks like whole text, so only a finished line counts."""
-        return iter(()) if self._tail.tell() else map(_as_object, super().finish())
+        return iter(()) if self._tail else map(_as_object, super().finish())
 
     def write(self, frame: Frame) -> bytes:
         """`frame` holds the text, or the object that `feed` gives for it."""
