@@ -104,19 +104,7 @@ def test_ctrl_c_closes_the_connection(way, call, server, status):
 @only_async
 def test_cancelling_at_any_step_leaves_nothing_open(way, server):
     server.play(Reply([text("Hi"), HANG]))
-    llm = way.connect(server)
-
-    async def cancel_after(steps):
-        task = asyncio.ensure_future(llm.astream("Hi").acollect())
-        for _ in range(steps):
-            time.sleep(0.0005)
-            await asyncio.sleep(0)
-        task.cancel()
-        with pytest.raises(asyncio.CancelledError):
-            await task
-
-    for steps in range(30):
-        way.run(cancel_after(steps))
+    way.cancel_at_each_step(way.connect(server), pause=0.0005)
     assert server.requests and way.run(asyncio.to_thread(server.all_closed))
 
 

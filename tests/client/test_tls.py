@@ -4,7 +4,6 @@ import asyncio
 import socket
 import ssl
 import threading
-import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -153,19 +152,7 @@ def test_cancelling_a_handshake_closes_its_socket(way, mute):
 @pytest.mark.parametrize("way", WAYS[1:], indirect=True)
 def test_cancelling_at_any_step_leaves_nothing_open(way, server):
     server.play(Reply([toy.text("Hi"), HANG]))
-    llm = way.connect(server)
-
-    async def cancel_after(steps):
-        task = asyncio.ensure_future(llm.astream("Hi").acollect())
-        for _ in range(steps):
-            time.sleep(0.001)
-            await asyncio.sleep(0)
-        task.cancel()
-        with pytest.raises(asyncio.CancelledError):
-            await task
-
-    for steps in range(30):
-        way.run(cancel_after(steps))
+    way.cancel_at_each_step(way.connect(server), pause=0.001)
     assert way.run(asyncio.to_thread(server.all_closed))
 
 

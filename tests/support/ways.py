@@ -1,6 +1,7 @@
 """Runs one test on each HTTP client: httpx sync, httpx async and aiohttp."""
 
 import asyncio
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -39,6 +40,21 @@ class Way(ExitStack):
                 if see(event):
                     return None
         return stream.response
+
+    def cancel_at_each_step(self, llm, pause):
+        """Starts streams, and cancels each one turn of the event loop later than the last."""
+
+        async def cancel_after(steps):
+            task = asyncio.ensure_future(llm.astream("Hi").acollect())
+            for _ in range(steps):
+                time.sleep(pause)
+                await asyncio.sleep(0)
+            task.cancel()
+            with pytest.raises(asyncio.CancelledError):
+                await task
+
+        for steps in range(30):
+            self.run(cancel_after(steps))
 
     async def _astream(self, llm, see):
         async with llm.astream("Hi") as stream:

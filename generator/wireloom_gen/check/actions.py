@@ -139,10 +139,10 @@ class ActionChecker:
     def _counts(self, node: Node, scope: Scope) -> Value:
         if record := self._context.usage:
             # An event whose `type` is already another event's is a copy of that record.
-            alike = scope.record and self._context.declarations.record(scope.record.type.only)
-            if not (node.value == "event" and alike and alike.fields == record.fields):
-                alike = record
-            return self._typed(node, scope, Type((Declared(alike.name),)), "`usage`")
+            event = scope.record and self._context.declarations.record(scope.record.type.only)
+            if node.value == "event" and event and event.fields == record.fields:
+                record = event
+            return self._typed(node, scope, Type((Declared(record.name),)), "`usage`")
         if "usage" not in self._context.tree:
             found = "counts are reported but never computed"
             self._problems.add(node.key_position, found, "a top-level `usage`", "add one")

@@ -61,12 +61,9 @@ class Attempt:
 
     def open(self) -> Body:
         while True:
-            request, authorize = self.request, self._route.adapter.authorizer()
-            if authorize and isinstance(authorize, Signer):
-                self._cancellation.wait(future=(look_up := authorize.look_up()))
-                request = authorize.sign(request, look_up.result())
-            elif authorize:
-                request = authorize(request)
+            request = self.request
+            if authorize := self._route.adapter.authorizer():
+                request = _authorized(authorize, request, self._cancellation)
             request, timeout = self._start_sending(request)
             try:
                 body = self._received(self._route.client.send(request, timeout))
@@ -84,7 +81,7 @@ class Attempt:
         while True:
             request = self.request
             if authorize := self._route.adapter.authorizer():
-                request = await _authorized(authorize, request)
+                request = await _aauthorized(authorize, request)
             request, timeout = self._start_sending(request)
             try:
                 body = self._received(await self._route.client.asend(request, timeout))
@@ -183,7 +180,16 @@ class Attempt:
         return ProviderError(message, status=response.status)
 
 
-async def _authorized(authorize: Authorizer, request: RawRequest) -> RawRequest:
+def _authorized(
+    authorize: Authorizer, request: RawRequest, cancellation: Cancellation
+) -> RawRequest:
+    if not isinstance(authorize, Signer):
+        return authorize(request)
+    cancellation.wait(future=(look_up := authorize.look_up()))
+    return authorize.sign(request, look_up.result())
+
+
+async def _aauthorized(authorize: Authorizer, request: RawRequest) -> RawRequest:
     import asyncio  # slow to import, and already loaded when this runs
 
     if not isinstance(authorize, Signer):

@@ -190,4 +190,4 @@ def encode(value: object) -> bytes:
     try:
         return msgspec.json.encode(value)
     except UnicodeEncodeError:  # half a surrogate pair
-        return jsontext.dumps(value).encode()
+        return jsontext.encode(value)

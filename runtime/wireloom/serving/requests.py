@@ -82,7 +82,7 @@ def unwrapped(body: bytes, field: str, limits: RequestLimits) -> bytes:
     """The value of `field` if the body has it, and else the body."""
     outer = _json_of(body, limits)
     inner = outer.get(field) if isinstance(outer, dict) else None
-    return body if inner is None else jsontext.dumps(inner).encode()
+    return body if inner is None else jsontext.encode(inner)
 
 
 def read_messages(
@@ -129,7 +129,7 @@ def _json_of(body: object, limits: RequestLimits) -> Any:
         body = body.encode(errors="surrogatepass")
     if not isinstance(body, bytes | bytearray | memoryview):
         try:
-            body = jsontext.dumps(msgspec.to_builtins(body, enc_hook=_dumped)).encode()
+            body = jsontext.encode(msgspec.to_builtins(body, enc_hook=_dumped))
         except RecursionError:
             raise _bad(too_deep) from None
     if len(body) > limits.max_bytes:

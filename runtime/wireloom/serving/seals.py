@@ -42,7 +42,7 @@ class Sealed(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def seal(contents: Sealed) -> str:
-    data = _PREFIX + jsontext.dumps(msgspec.to_builtins(contents)).encode()
+    data = _PREFIX + jsontext.encode(msgspec.to_builtins(contents))
     return urlsafe_b64encode(data + b" " * (-len(data) % 3)).decode()
 
 

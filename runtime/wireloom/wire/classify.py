@@ -170,7 +170,7 @@ def _unrecognised(value: Any, name: str, shape: Shape[Any]) -> WireEvent[Any]:
         if is_object and value.get(key):
             return Known(signal(value, name))
     kind = jsontext.mend_text(name) or ("(object)" if is_object else "(not an object)")
-    return Unknown(kind, jsontext.dumps(value).encode())
+    return Unknown(kind, jsontext.encode(value))
 
 
 def _unwrap_model(value: Any) -> Any:

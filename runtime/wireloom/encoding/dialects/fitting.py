@@ -49,7 +49,7 @@ def _fit(
     """The schema's JSON, or `None` if it goes as it was given."""
     try:
         plain = jsontext.checked(given, what)
-        text = jsontext.dumps(plain).encode()
+        text = jsontext.encode(plain)
     except RecursionError:
         text = b""
     if not text or jsontext.is_deeper_than(text, MAX_JSON_DEPTH):

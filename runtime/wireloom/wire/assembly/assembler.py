@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable
 
 from ...model.events import PartStart, ReasoningDelta, TextDelta, UnknownEvent
-from ...model.jsontext import dumps, has_surrogate, mend
+from ...model.jsontext import encode, has_surrogate, mend
 from ...model.parts import Citation
 from ..contract import AdapterOutput
 from .arguments import Arguments
@@ -289,8 +289,7 @@ class Assembler(PartLifecycle):
 
     def unknown(self, out: AdapterOutput, kind: str | None, data: object = None) -> None:
         """Report a variant that no rule reads."""
-        text = "{}" if data is None else dumps(data)
-        out.append(UnknownEvent(mend(kind or ""), text.encode()))
+        out.append(UnknownEvent(mend(kind or ""), b"{}" if data is None else encode(data)))
 
     def _find_call(self, key: Hashable, id: str | None) -> OpenCall | None:
         if key is WHOLE:

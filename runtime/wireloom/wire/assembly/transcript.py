@@ -37,8 +37,6 @@ class Transcript(msgspec.Struct):
             repeated = self.repeats_deltas(so_far)
             self._section_starts[section] = self._streamed[0] if repeated else self._confirmed
         start = self._section_starts[section]
-        if (start, so_far) == self._streamed:
-            return ""  # several closing events may repeat one text
         delivered = self._read(start, len(so_far))
         # Deltas cannot be taken back, so after a contradiction they alone count.
         self._diverged = self._diverged or not so_far.startswith(delivered)
